@@ -1,0 +1,1 @@
+"""Documents, sentences with offsets, tokens and languages."""
