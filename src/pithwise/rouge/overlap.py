@@ -1,0 +1,71 @@
+"""Tokenised texts, and what two of them have in common under each metric."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import chain
+
+from pithwise.rouge.lcs import Subsequences
+from pithwise.rouge.scores import Overlap
+
+SKIP = 4
+
+
+class Passage:
+    """A text's tokens. Each count or index is built when a metric first needs it, then kept."""
+
+    def __init__(self, sentences: list[list[str]], tokens: list[str] | None = None) -> None:
+        self.sentences = sentences
+        self.tokens = list(chain.from_iterable(sentences)) if tokens is None else tokens
+        self._grams: dict[str, tuple[Counter[Hashable], int]] = {}
+        self._whole: Subsequences | None = None
+        self._by_sentence: Subsequences | None = None
+
+    def overlap(self, reference: "Passage", metric: str) -> Overlap:
+        if metric == "rougeL":
+            return self._sentence_level(reference)
+        if metric == "rougeLsum":
+            return self._summary_level(reference)
+        (ours, in_summary), (theirs, in_reference) = self._counts(metric), reference._counts(metric)
+        hits = 0
+        for gram in ours.keys() & theirs.keys():
+            here, there = ours[gram], theirs[gram]
+            hits += here if here < there else there
+        return hits, in_summary, in_reference
+
+    def skip_unigrams(self) -> list[str]:
+        """The single tokens that SU4 counts beside its pairs."""
+        return self.tokens
+
+    def _counts(self, metric: str) -> tuple[Counter[Hashable], int]:
+        if metric not in self._grams:
+            tokens = self.tokens
+            counts: Counter[Hashable]
+            if metric == "rouge1":
+                counts = Counter(tokens)
+            elif metric == "rougeSU4":
+                pairs = (zip(tokens, tokens[gap + 1 :], strict=False) for gap in range(SKIP + 1))
+                counts = Counter(chain(self.skip_unigrams(), *pairs))
+            else:
+                counts = Counter(zip(*[tokens[start:] for start in range(int(metric[-1]))], strict=False))
+            self._grams[metric] = counts, counts.total()
+        return self._grams[metric]
+
+    def _sentence_level(self, reference: "Passage") -> Overlap:
+        if reference._whole is None:
+            reference._whole = Subsequences([reference.tokens])
+        return reference._whole.length(self.tokens), len(self.tokens), len(reference.tokens)
+
+    def _summary_level(self, reference: "Passage") -> Overlap:
+        if self.sentences == [self.tokens] and reference.sentences == [reference.tokens]:
+            return self._sentence_level(reference)
+        if reference._by_sentence is None:
+            reference._by_sentence = Subsequences(reference.sentences)
+        marked = reference._by_sentence.union(self.sentences)
+        positions = reference._by_sentence.positions
+        ours, theirs = self._counts("rouge1")[0], reference._counts("rouge1")[0]
+        # No token is credited more often than either text holds it.
+        hits = sum(
+            min((positions.get(token, 0) & marked).bit_count(), ours[token], theirs[token])
+            for token in ours.keys() & theirs.keys()
+        )
+        return hits, len(self.tokens), sum(map(len, reference.sentences))
