@@ -1,0 +1,1 @@
+"""Scoring methods and other tools' summaries on a corpus, with intervals and paired tests."""
