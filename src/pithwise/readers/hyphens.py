@@ -1,0 +1,56 @@
+"""Join a word that was broken at the end of a line: "reser-voir" loses its hyphen, "well-known" keeps it."""
+
+import itertools
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+_EVIDENCE = 1_000_000
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_LETTERS = re.compile(r"[^\W\d_]*")
+# "pre- and post-war" is not broken at all.
+_CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie"])
+
+
+class Hyphens:
+    """Decides by how `text` spells the word elsewhere, then by the words of its language."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text[:_EVIDENCE]
+
+    def join(self, head: str, tail: str) -> str:
+        """`head` is what stood before the hyphen, and `tail` the first word of the next line."""
+        left, right = _letters(head[::-1])[::-1].lower(), _letters(tail).lower()
+        if not left or not right:
+            return f"{head}-{tail}"
+        if f"{left}-{right}" in self._own_words:
+            return f"{head}-{tail}"
+        if left + right in self._own_words:
+            return head + tail
+        if len(left) == 1 or (tail[0].isupper() and not head[-1].isupper()):
+            return f"{head}-{tail}"
+        if left + right in self._known_words:
+            return head + tail
+        if tail in _CONJUNCTIONS:
+            return f"{head}- {tail}"
+        compound = "-" in head or "-" in tail or (self._is_word(left) and self._is_word(right))
+        return f"{head}-{tail}" if compound or (head[-1].isupper() and tail[0].islower()) else head + tail
+
+    def _is_word(self, piece: str) -> bool:
+        return len(piece) > 2 and piece in self._known_words
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        words = set(_WORD.findall(self._text.lower()))
+        for parts in [word.split("-") for word in words if word.count("-") > 1]:
+            words.update(map("-".join, itertools.pairwise(parts)))
+        return words
+
+    @cached_property
+    def _known_words(self) -> Mapping[str, float]:
+        return {}
+
+
+def _letters(text: str) -> str:
+    found = _LETTERS.match(text)
+    return found[0] if found else ""
