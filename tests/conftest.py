@@ -30,6 +30,8 @@ def cli():
         command = [sys.executable, "-m", "pithwise", *map(str, arguments)]
         data = stdin.encode() if isinstance(stdin, str) else stdin
         done = subprocess.run(command, input=data, capture_output=True, timeout=300, **options)
-        return subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode())
+        return subprocess.CompletedProcess(
+            command, done.returncode, done.stdout.decode(), done.stderr.decode()
+        )
 
     return run

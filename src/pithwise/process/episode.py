@@ -1,0 +1,200 @@
+"""The rules of the process: what is legal, what a step does, what the length is."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pithwise.errors import UsageError
+from pithwise.process.budget import Budget
+from pithwise.process.draft import Draft, Edit, Reward, join
+from pithwise.text.terms import Mask
+from pithwise.text.unit import Unit, identity
+
+# Up to this many units, a length that is not additive is measured again at every step.
+_ALWAYS_MEASURED = 64
+
+
+class Episode:
+    """Start empty, add units or edit the summary within the budget, then stop for the reward.
+
+    Action `i < len(units)` adds unit `i`; one action for each edit follows; the last is `stop_action`.
+    An edit is legal once after each addition. With `overflow_penalty`, as in the 2012 paper,
+    additions past the budget are legal too, and leave nothing but stopping, for minus that penalty.
+    """
+
+    def __init__(
+        self,
+        units: Sequence[Unit],
+        budget: Budget,
+        *,
+        reward: Reward | None = None,
+        edits: Sequence[Edit] = (),
+        overflow_penalty: float | None = None,
+    ) -> None:
+        self.units, self.budget, self.edits = units, budget, edits
+        self.stop_action = len(units) + len(edits)
+        self._reward, self._overflow_penalty = reward, overflow_penalty
+        self._empty_length = budget.length("")
+        self._separator = budget.separator
+        self._is_additive = budget.is_additive
+        # What each unit adds to the length, separator included: exact if additive, else an estimate.
+        self.costs = np.array([self.cost(unit) for unit in units], np.float64)
+        self._rewards: dict[tuple[Unit, ...], float] = {}
+        self.reset()
+
+    def reset(self) -> None:
+        self.chosen: dict[int, Unit] = {}  # by number, in the order added
+        self.done = False
+        self.available: Mask = np.ones(len(self.units), np.bool_)
+        # The first unit needs no separator, so the room starts with one to spare.
+        self.room: float = self.budget.limit - self._empty_length + self._separator
+        self._measure_below = math.inf
+        self._texts: set[str] = set()
+        self._may_edit = False
+        self._edited: dict[int, Draft | None] = {}
+
+    @property
+    def draft(self) -> Draft:
+        return self._draft(self.chosen.values())
+
+    @property
+    def overflowed(self) -> bool:
+        return self.room < 0
+
+    def cost(self, unit: Unit) -> float:
+        return self.budget.length(unit.text) - self._empty_length + self._separator
+
+    def fits(self, number: int) -> bool:
+        return bool(self.available[number] and self.costs[number] <= self.room)
+
+    def addable(self) -> Mask:
+        if self._overflow_penalty is not None and not self.overflowed:
+            return self.available.copy()
+        return self.available & (self.costs <= self.room)
+
+    def legal(self) -> Mask:
+        """One flag for each action."""
+        legal = np.zeros(self.stop_action + 1, np.bool_)
+        if self.done:
+            return legal
+        legal[: len(self.units)] = addable = self.addable()
+        for index in range(len(self.edits)):
+            legal[len(self.units) + index] = self.edited(index) is not None
+        legal[-1] = self.may_stop or not addable.any()
+        return legal
+
+    @property
+    def may_stop(self) -> bool:
+        """Whether stopping is legal even though more would fit."""
+        return bool(self.chosen) and not (self.budget.is_exact and self.room >= 1)
+
+    def step(self, action: int) -> float:
+        """Take a legal action. The reward is 0 until the episode stops."""
+        if action == self.stop_action:
+            self.stop()
+            return self.stop_value() if self._reward else 0.0
+        if action < len(self.units):
+            self.add(action)
+        elif (edited := self.edited(action - len(self.units))) is not None:
+            self._become(edited)
+        return 0.0
+
+    def add(self, number: int, form: Unit | None = None) -> bool:
+        """Add a unit, or a shortened `form` of it.
+
+        False if it turns out not to fit, which only measuring can show for a length that is not
+        additive, or to repeat a chosen one. It is then no longer on offer.
+        """
+        unit = form or self.units[number]
+        was_available, self.available[number] = self.available[number], False
+        text = identity(unit.text)
+        if not was_available or text in self._texts:
+            return False
+        room = self.room - (self.cost(form) if form else float(self.costs[number]))
+        if not self._is_additive and (len(self.chosen) < _ALWAYS_MEASURED or room < self._measure_below):
+            room = self._room_after(self._draft([*self.chosen.values(), unit]))
+            # Measuring each time that the room halves keeps a long summary from costing its square.
+            self._measure_below = room / 2 if room >= 0 else math.inf
+        if room < 0 and self._overflow_penalty is None:
+            return False
+        self.chosen[number], self.room, self._may_edit = unit, room, True
+        self._texts.add(text)
+        self._edited = {}
+        return True
+
+    def stop(self) -> Draft:
+        self.done = True
+        if not self._is_additive and self._overflow_penalty is None:
+            while self.chosen and self._room_after(self.draft) < 0:
+                self.chosen.popitem()
+        return self.draft
+
+    def stop_value(self) -> float:
+        """The reward for stopping now. The reward function sees each summary once, and only within budget."""
+        if self.overflowed:
+            return -(self._overflow_penalty or 0.0)
+        if self._reward is None:
+            raise UsageError("this episode has no reward")
+        draft = self.draft
+        if draft.sentences not in self._rewards:
+            self._rewards[draft.sentences] = _finite(self._reward(draft))
+        return self._rewards[draft.sentences]
+
+    def with_unit(self, number: int) -> Draft:
+        """The summary that adding a unit would give."""
+        unit = self.units[number]
+        return Draft(tuple(sorted([*self.chosen.values(), unit], key=_number)), unit, self.budget)
+
+    def edited(self, index: int) -> Draft | None:
+        """The summary that an edit would give; None if that edit is not legal now."""
+        if not self._may_edit or self.overflowed:
+            return None
+        if index not in self._edited:
+            before = self.draft
+            after = self._draft(self._own_units(self.edits[index](before)))
+            distinct = (
+                len({identity(unit.text) for unit in after})
+                == len({unit.number for unit in after})
+                == len(after)
+            )
+            is_legal = (
+                after and distinct and after.sentences != before.sentences and self._room_after(after) >= 0
+            )
+            self._edited[index] = after if is_legal else None
+        return self._edited[index]
+
+    def _own_units(self, units: Iterable[Unit]) -> list[Unit]:
+        listed = list(units) if isinstance(units, Iterable) else [units]
+        for unit in listed:
+            known = isinstance(unit, Unit) and 0 <= unit.number < len(self.units)
+            if not known or not (unit.shortened or unit == self.units[unit.number]):
+                raise UsageError("an edit must return the input's units, whole or shortened with keep()")
+        added = {number: order for order, number in enumerate(self.chosen)}
+        return sorted(listed, key=lambda unit: added.get(unit.number, len(added)))
+
+    def _become(self, draft: Draft) -> None:
+        self.chosen = {unit.number: unit for unit in self._own_units(draft)}
+        self.available[list(self.chosen)] = False
+        self._texts = {identity(unit.text) for unit in draft}
+        self.room, self._may_edit = self._room_after(draft), False
+
+    def _draft(self, in_order_added: Iterable[Unit]) -> Draft:
+        units = list(in_order_added)
+        return Draft(tuple(sorted(units, key=_number)), units[-1] if units else None, self.budget)
+
+    def _room_after(self, draft: Draft) -> float:
+        return self.budget.limit - self.budget.length(join(draft))
+
+
+def _number(unit: Unit) -> int:
+    return unit.number
+
+
+def _finite(reward: float) -> float:
+    try:
+        if math.isfinite(reward):
+            return float(reward)
+    except TypeError:
+        pass
+    raise UsageError(f"a reward must be a finite number, not {reward!r}")
