@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _read_inputs(args: argparse.Namespace) -> tuple[list["Document"], bool]:
     """The documents, and whether a file in a folder had to be skipped."""
-    from pithwise.readers import Limits, find_files, read, read_bytes
+    from pithwise.readers import Limits, find_files, read, read_stream
 
     limits = Limits() if args.max_bytes is None else Limits(args.max_bytes)
     documents, skipped = [], False
@@ -55,7 +55,7 @@ def _read_inputs(args: argparse.Namespace) -> tuple[list["Document"], bool]:
         if name == "-":
             if sys.stdin is None or (not args.inputs and sys.stdin.isatty()):
                 raise UsageError("name a file or folder, or pipe text in (see pithwise summarize --help)")
-            documents.append(read_bytes(sys.stdin.buffer.read(), encoding=args.encoding, limits=limits))
+            documents.append(read_stream(sys.stdin.buffer, encoding=args.encoding, limits=limits))
         elif Path(name).is_dir():
             paths = find_files(Path(name))
             if not paths:
