@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from pithwise.readers.clean import ends_sentence, joiner, one_line
+from pithwise.readers.clean import joiner, one_line
 from pithwise.readers.limits import Limits, too_large
+from pithwise.text.blocks import is_closed
 from pithwise.text.document import Document, Location, Mark, Span
 
 _LONGEST_HEADING = 300
@@ -39,7 +40,7 @@ class Builder:
         """Add a table's row. Sentences stand alone; short values mean something only side by side."""
         values: list[str] = []
         for cell in filter(None, map(one_line, cells)):
-            if ends_sentence(cell) and (cell.count(" ") >= 3 or len(cell.encode()) >= 30):
+            if is_closed(cell) and (cell.count(" ") >= 3 or len(cell.encode()) >= 30):
                 self.paragraph("; ".join(values), **location)
                 self.paragraph(cell, **location)
                 values = []

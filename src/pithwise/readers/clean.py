@@ -49,5 +49,8 @@ def joiner(before: str, after: str) -> str:
     return "" if _UNSPACED.fullmatch(before[-1:] + after[:1]) else " "
 
 
-def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'’”»«)]」』） ").endswith(tuple(".!?…。！？؟।"))
+def raise_exponent(before: str, raised: str) -> str:
+    """Superscript text as plain text: 10⁶ must not read as 106."""
+    if before[-1:].isdigit() and re.fullmatch("[-−]?[0-9]+", raised):
+        return raised.translate(str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"))
+    return raised

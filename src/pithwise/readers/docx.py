@@ -6,6 +6,7 @@ from lxml import etree
 
 from pithwise.readers.archive import Archive
 from pithwise.readers.builder import Builder
+from pithwise.readers.clean import raise_exponent
 from pithwise.readers.limits import Limits, too_deep
 from pithwise.text.document import Document
 
@@ -43,7 +44,9 @@ def read_docx(archive: Archive, limits: Limits) -> Document:
             elif tag == "tc" and rows:
                 rows[-1].append([])
             elif tag == "t" and paragraphs:
-                paragraphs[-1].append(element.text or "")
+                raised = _attribute(element.getparent().find("{*}rPr/{*}vertAlign")) == "superscript"
+                text = element.text or ""
+                paragraphs[-1].append(raise_exponent(paragraphs[-1][-1], text) if raised else text)
             elif tag in _CHARACTERS and paragraphs:
                 paragraphs[-1].append(_CHARACTERS[tag])
             continue

@@ -1,12 +1,138 @@
-"""Web pages: the article, without the site around it."""
+"""Web pages: the article, without the site around it.
+
+trafilatura finds where the article is. The text itself is taken from the page, because trafilatura's
+copy loses short paragraphs and some headings, and can change the spaces around inline markup.
+"""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
 
 from pithwise.readers.builder import Builder
+from pithwise.readers.clean import normalize
 from pithwise.readers.limits import Limits
-from pithwise.readers.markup import add_blocks, parse_html, text_blocks
+from pithwise.readers.markup import Block, add_blocks, parse_html, text_blocks
 from pithwise.text.document import Document
+
+_SITE_PART = re.compile(
+    r"(?:(?:site|page|main|top|post|user|reader|blog|article|entry)[-_]?)?"
+    r"(?:comments?|disqus|respond|replies|sidebar|sphinxsidebar|footer|nav|navbar|navigation|menu|masthead"
+    r"|breadcrumbs?|cookies?|consent|newsletter|subscribe|share|sharing|social|related|promo|ads?|advert"
+    r"|advertisement|sponsored|pagination|docnav)"
+    r"(?:[-_]?(?:list|area|section|box|bar|banner|notice|thread|wrap|wrapper|container|links|buttons|posts"
+    r"|articles|stories|signup|body|content|form))?"
+)
+# Past these, trafilatura is slow or overflows the stack, and the page is a book rather than an article.
+_LONGEST_PAGE = 3_000_000
+_MOST_BLOCKS = 3000
 
 
 def read_html(text: str, limits: Limits) -> Document:
+    root = parse_html(text, limits)
+    whole = text_blocks(root, limits)
+    blocks = text_blocks(root, limits, without=_site_parts(root, whole)) or whole
+    if len(text) < _LONGEST_PAGE and len(blocks) < _MOST_BLOCKS:
+        blocks = _article(text, blocks)
     builder = Builder(limits)
-    add_blocks(builder, text_blocks(parse_html(text, limits), limits))
+    if blocks and not blocks[0].is_heading and not any(block.element.tag == "h1" for block in blocks):
+        builder.heading(root.findtext("head/title") or "")
+    add_blocks(builder, blocks)
     return builder.document()
+
+
+def _site_parts(root: etree._Element, blocks: list[Block]) -> Iterator[etree._Element]:
+    """Elements whose tag or name says that they are no part of an article."""
+    title = next((block.element for block in blocks if block.element.tag == "h1"), None)
+    # A page can have an article inside a <div class="sidebar">, but not one inside its comments.
+    around_article = {
+        parent
+        for element in root.xpath("//main | //*[@role='main']")[:1]
+        for parent in element.iterancestors()
+    }
+    if title is not None and not around_article:
+        around_article = {parent for parent in title.iterancestors() if parent.tag not in ("header", "aside")}
+    for element in root.iter(
+        "aside", "footer", "header", "div", "section", "ol", "ul", "p", "article", "form"
+    ):
+        if element in around_article:
+            continue
+        if element.tag in ("aside", "footer"):
+            yield element
+        elif element.tag == "header":
+            if (
+                element.find(".//h1") is None
+                and next(element.iterancestors("article", "main", "section"), None) is None
+            ):
+                yield element
+        elif any(map(_SITE_PART.fullmatch, _names(element))):
+            yield element
+
+
+def _names(element: etree._Element) -> list[str]:
+    classes: list[str] = element.get("class", "").lower().split()
+    # Manuals name a section after its heading, which may well be "Comments" or "Cookies".
+    if element.tag == "section" or any(name.startswith("sect") for name in classes):
+        heading = element.find("*")
+        is_titled = heading is not None and _letters(element.get("id", "")) == _letters(
+            "".join(heading.itertext())
+        )
+        if is_titled and element.find("p") is not None and element.getparent().tag != "body":
+            return classes
+    return [*classes, element.get("id", "").lower()]
+
+
+def _article(page: str, blocks: list[Block]) -> list[Block]:
+    """The blocks that trafilatura keeps, those set in the same way, and the headings over them."""
+    prose = [block for block in blocks if not block.is_heading]
+    if len({_setting(block) for block in prose}) < 2:
+        return blocks
+    import trafilatura
+
+    try:
+        extracted = trafilatura.extract(page, include_comments=False, favor_recall=True, fast=True)
+    except RecursionError:
+        return blocks
+    found = _letters(extracted or "")
+    sure = [block for block in prose if len(key := _letters(block.text)[:60]) > 25 and key in found]
+    if not sure:
+        return blocks
+    settings = {_setting(block) for block in sure}
+    containers = {block.element.getparent() for block in sure if block.element.tag == "p"}
+    kept: list[Block] = []
+    for block in reversed(blocks):
+        if block.is_heading:
+            keep = bool(kept) and (block.element.tag == "h1" or kept[-1] is following)
+        else:
+            keep = (
+                _setting(block) in settings
+                or _is_inside(block, containers)
+                or _letters(block.text)[:60] in found
+            )
+        if keep:
+            kept.append(block)
+        following = block
+    return kept[::-1]
+
+
+def _is_inside(block: Block, containers: set[etree._Element]) -> bool:
+    """Whether it is a paragraph, list, quotation or table among the article's paragraphs."""
+    element = block.element
+    while element is not None and element.tag not in ("div", "section", "form", "body"):
+        if (element := element.getparent()) in containers:
+            return True
+    return False
+
+
+def _setting(block: Block) -> tuple[str | None, ...]:
+    element, parent = block.element, block.element.getparent()
+    around = (
+        ()
+        if parent is None
+        else (parent.tag, parent.get("class") or (parent.tag == "div" and parent.get("id")) or None)
+    )
+    return (element.tag, element.get("class"), *around)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", normalize(text)).lower()

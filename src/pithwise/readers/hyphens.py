@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Mapping
 from functools import cached_property
 
 _EVIDENCE = 1_000_000
@@ -29,15 +28,21 @@ class Hyphens:
             return head + tail
         if len(left) == 1 or (tail[0].isupper() and not head[-1].isupper()):
             return f"{head}-{tail}"
-        if left + right in self._known_words:
+        if self._is_listed(left + right):
             return head + tail
         if tail in _CONJUNCTIONS:
             return f"{head}- {tail}"
         compound = "-" in head or "-" in tail or (self._is_word(left) and self._is_word(right))
         return f"{head}-{tail}" if compound or (head[-1].isupper() and tail[0].islower()) else head + tail
 
+    def _is_listed(self, word: str) -> bool:
+        from pithwise.text.rarity import UNLISTED, frequencies
+
+        return frequencies([word], [word], self._language)[0] > UNLISTED
+
     def _is_word(self, piece: str) -> bool:
-        return len(piece) > 2 and piece in self._known_words
+        # Word lists hold many syllables, such as "con" and "ing", so a short piece proves little.
+        return len(piece) > 3 and self._is_listed(piece)
 
     @cached_property
     def _own_words(self) -> set[str]:
@@ -47,8 +52,10 @@ class Hyphens:
         return words
 
     @cached_property
-    def _known_words(self) -> Mapping[str, float]:
-        return {}
+    def _language(self) -> str:
+        from pithwise.text.language import detect_language
+
+        return detect_language(self._text)
 
 
 def _letters(text: str) -> str:

@@ -98,7 +98,7 @@ def _parse(data: bytes, name: str, encoding: str | None, limits: Limits) -> Docu
     if formats.is_pdf(data):
         from pithwise.readers.pdf import read_pdf
 
-        return read_pdf(data, limits)
+        return read_pdf(data, limits, name)
     if data.startswith(formats.ZIP):
         return _parse_zip(data, limits)
     if data.startswith(formats.OLE):

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from pithwise.readers.builder import Builder
-from pithwise.readers.clean import ends_sentence, one_line
+from pithwise.readers.clean import one_line, raise_exponent
 from pithwise.readers.limits import Limits, too_deep, too_large
+from pithwise.text.blocks import is_closed
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _BLOCKS = HEADINGS | frozenset(
@@ -79,6 +80,8 @@ def text_blocks(root: etree._Element, limits: Limits, without: Iterable[etree._E
             layout.open(element)
             if element in left_out or _is_not_prose(element):
                 walk.skip_subtree()
+            elif element.tag == "sup" and layout.pieces:
+                layout.write(raise_exponent(layout.pieces[-1], element.text or ""))
             else:
                 layout.write(element.text)
         else:
@@ -174,7 +177,7 @@ def _is_link(block: Block) -> bool:
     text = block.text
     if not block.linked or block.is_heading:
         return False
-    if block.element.tag == "p" and ends_sentence(text):
+    if block.element.tag == "p" and is_closed(text):
         return False
     return block.linked > 0.7 * (len(text) - 3 * text.count("|") - 2 * (len(block.cells) - 1))
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pithwise.readers.builder import Builder
-from pithwise.readers.clean import ends_sentence, normalize, one_line
+from pithwise.readers.clean import normalize, one_line
 from pithwise.readers.limits import Limits
+from pithwise.text.blocks import is_closed
 from pithwise.text.document import Document
 
 _STAMP = r"(?:(\d{1,4}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,3})\d*)?"
@@ -37,7 +38,7 @@ def read_subtitles(text: str, limits: Limits) -> Document:
     speaker, shown, last_end = "", list[str](), 0.0
     for cue in cues:
         gap = cue.start - last_end
-        if gap > _SILENCE or (gap > _PAUSE and shown and ends_sentence(shown[-1])):
+        if gap > _SILENCE or (gap > _PAUSE and shown and is_closed(shown[-1])):
             builder.end_paragraph()
         turns = list(_turns(cue, speakers))
         lines = [words for _, words in turns]
