@@ -16,7 +16,7 @@ WORDS = (
     "the a of is was were be mice mouse geese goose better good well best testes testis ran run running "
     "Harbour harbours toll-free U.S. $40 3.5% don't agreement agreed agree nationalization national "
     "café Straße 港口 İzmir K - -- ... (ferry) ferry's environmental environment _x_ yearly"
-).split(" ")
+)
 GAPS = [" "] * 12 + ["\n", "\n", "  ", "\t", " \n", "\n ", "\r\n", "\n\n", "\n \n", "\u00a0", "\x0b", "\x1c"]
 
 
@@ -27,7 +27,7 @@ def differences(cases, flags, metrics=METRICS, **options):
 
 
 def awkward_text(chance):
-    words = WORDS[: chance.choice([3, 12, len(WORDS)])]
+    words = WORDS.split()[: chance.choice([3, 12, None])]
     return "".join(chance.choice(GAPS) + chance.choice(words) for _ in range(chance.randrange(45)))
 
 
@@ -59,8 +59,8 @@ def test_every_suffix_rule():
         "ator alism iveness fulness ousness ality ivity bility logy icate ative alize icity ical ful ness al "
         "ance ence er ic able ible ant ement ment ent ion sion ou ism ate ity ous ive ize e le mental "
         "ionate entally ated izing"
-    ).split(" ")
-    families = [[root, *(root + suffix for suffix in suffixes)] for root in roots]
+    )
+    families = [[root, *(root + suffix for suffix in suffixes.split())] for root in roots]
     cases = [(" ".join([word] * len(family)), [" ".join(family)]) for family in families for word in family]
     assert differences(cases, "-n 1 -x -m", metrics=["rouge1"]) == []
 

@@ -61,6 +61,14 @@ def combine(overlaps: Sequence[Overlap], metric: str, settings: Settings) -> Sco
     return Score(precision, recall, round(precision * recall / mean, 5) if mean else 0.0)
 
 
+def unread_script(references: Sequence[str]) -> str | None:
+    """A warning for references whose letters the script mostly drops."""
+    letters = [letter for text in references for letter in text if letter.isalpha()]
+    if 2 * sum(map(str.isascii, letters)) < len(letters):
+        return "the Perl mode reads only A to Z and digits, so it ignores most of these references"
+    return None
+
+
 def _first_words(lines: list[bytes], limit: int) -> list[bytes]:
     kept = []
     for line in lines:

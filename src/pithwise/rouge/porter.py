@@ -10,10 +10,10 @@ _STEP_2 = {
     "ator": "ate", "logi": "log", "bli": "ble", "eli": "e",
 }  # fmt: skip
 _STEP_3 = {"icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ness": "", "ful": ""}
-_STEP_4 = dict.fromkeys(
-    ["ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize", "al", "er", "ic", "ou"],
-    "",
-)  # fmt: skip
+_STEP_4 = dict.fromkeys([
+    "ement", "ance", "ence", "able", "ible", "ant", "ism", "ate", "iti", "ous", "ive", "ize", "al", "er",
+    "ic", "ou",
+], "")  # fmt: skip
 
 
 def porter(word: str) -> str:

@@ -7,8 +7,9 @@ from pithwise.errors import UsageError
 from pithwise.rouge import perl_mode, unicode_mode
 from pithwise.rouge.scores import Scores
 from pithwise.rouge.settings import METRICS, Settings
+from pithwise.text.language import language_code
 
-# Checking settings and spelling their signature would be a tenth of the cost of a short pair.
+# Spares each call the checks and the signature.
 _settings = lru_cache(maxsize=64, typed=True)(Settings)
 
 
@@ -31,11 +32,11 @@ class Scorer:
         texts = [_checked(reference, "a reference") for reference in _several(references)]
         if not texts:
             raise UsageError("ROUGE needs at least one reference")
-        if language is None and stem and not perl:
-            from pithwise.text.language import detect_language
-
+        if language is not None:
+            language = language_code(language)
+        elif stem and not perl:
             # From the references alone, so that every summary of them is stemmed alike.
-            language = detect_language("\n".join(texts))
+            language = unicode_mode.language_of(texts)
         self._settings = _settings(
             _several(metrics), perl, words, bytes, stem, language, combine, drop_stopwords
         )
