@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from pithwise.text.unit import Unit, identity
 
 # Up to this many units, a length that is not additive is measured again at every step.
 _ALWAYS_MEASURED = 64
+_NUMBER = attrgetter("number")
 
 
 class Episode:
@@ -34,13 +36,14 @@ class Episode:
     ) -> None:
         self.units, self.budget, self.edits = units, budget, edits
         self.stop_action = len(units) + len(edits)
-        self._reward, self._overflow_penalty = reward, overflow_penalty
+        self._reward, self.overflow_penalty = reward, overflow_penalty
         self._empty_length = budget.length("")
         self._separator = budget.separator
         self._is_additive = budget.is_additive
         # What each unit adds to the length, separator included: exact if additive, else an estimate.
         self.costs = np.array([self.cost(unit) for unit in units], np.float64)
         self._rewards: dict[tuple[Unit, ...], float] = {}
+        self._best: tuple[float, Draft] | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -69,7 +72,7 @@ class Episode:
         return bool(self.available[number] and self.costs[number] <= self.room)
 
     def addable(self) -> Mask:
-        if self._overflow_penalty is not None and not self.overflowed:
+        if self.overflow_penalty is not None and not self.overflowed:
             return self.available.copy()
         return self.available & (self.costs <= self.room)
 
@@ -81,7 +84,7 @@ class Episode:
         legal[: len(self.units)] = addable = self.addable()
         for index in range(len(self.edits)):
             legal[len(self.units) + index] = self.edited(index) is not None
-        legal[-1] = self.may_stop or not addable.any()
+        legal[-1] = self.may_stop or not np.count_nonzero(addable)
         return legal
 
     @property
@@ -116,7 +119,7 @@ class Episode:
             room = self._room_after(self._draft([*self.chosen.values(), unit]))
             # Measuring each time that the room halves keeps a long summary from costing its square.
             self._measure_below = room / 2 if room >= 0 else math.inf
-        if room < 0 and self._overflow_penalty is None:
+        if room < 0 and self.overflow_penalty is None:
             return False
         self.chosen[number], self.room, self._may_edit = unit, room, True
         self._texts.add(text)
@@ -125,26 +128,34 @@ class Episode:
 
     def stop(self) -> Draft:
         self.done = True
-        if not self._is_additive and self._overflow_penalty is None:
-            while self.chosen and self._room_after(self.draft) < 0:
-                self.chosen.popitem()
+        if not self._is_additive and self.overflow_penalty is None:
+            self.chosen = {unit.number: unit for unit in self._within_budget()}
         return self.draft
 
     def stop_value(self) -> float:
         """The reward for stopping now. The reward function sees each summary once, and only within budget."""
         if self.overflowed:
-            return -(self._overflow_penalty or 0.0)
+            return -(self.overflow_penalty or 0.0)
         if self._reward is None:
             raise UsageError("this episode has no reward")
         draft = self.draft
-        if draft.sentences not in self._rewards:
-            self._rewards[draft.sentences] = _finite(self._reward(draft))
-        return self._rewards[draft.sentences]
+        if not self._is_additive and len(draft) > _ALWAYS_MEASURED:
+            draft = self._draft(self._within_budget())
+        value = self._rewards.get(draft.sentences)
+        if value is None:
+            value = self._rewards[draft.sentences] = _finite(self._reward(draft))
+        if self._best is None or value > self._best[0]:
+            self._best = value, draft
+        return value
+
+    def best_seen(self) -> Draft:
+        """Of all the summaries valued since this object was made, the one of highest reward."""
+        return self._best[1] if self._best else self.draft
 
     def with_unit(self, number: int) -> Draft:
         """The summary that adding a unit would give."""
         unit = self.units[number]
-        return Draft(tuple(sorted([*self.chosen.values(), unit], key=_number)), unit, self.budget)
+        return Draft(tuple(sorted([*self.chosen.values(), unit], key=_NUMBER)), unit, self.budget)
 
     def edited(self, index: int) -> Draft | None:
         """The summary that an edit would give; None if that edit is not legal now."""
@@ -164,6 +175,13 @@ class Episode:
             self._edited[index] = after if is_legal else None
         return self._edited[index]
 
+    def _within_budget(self) -> list[Unit]:
+        """The chosen units, less the latest if estimates of their length have let too many in."""
+        units = list(self.chosen.values())
+        while units and self._room_after(self._draft(units)) < 0:
+            units.pop()
+        return units
+
     def _own_units(self, units: Iterable[Unit]) -> list[Unit]:
         listed = list(units) if isinstance(units, Iterable) else [units]
         for unit in listed:
@@ -181,14 +199,10 @@ class Episode:
 
     def _draft(self, in_order_added: Iterable[Unit]) -> Draft:
         units = list(in_order_added)
-        return Draft(tuple(sorted(units, key=_number)), units[-1] if units else None, self.budget)
+        return Draft(tuple(sorted(units, key=_NUMBER)), units[-1] if units else None, self.budget)
 
     def _room_after(self, draft: Draft) -> float:
         return self.budget.limit - self.budget.length(join(draft))
-
-
-def _number(unit: Unit) -> int:
-    return unit.number
 
 
 def _finite(reward: float) -> float:

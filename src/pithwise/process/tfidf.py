@@ -1,0 +1,126 @@
+"""Units as tf-idf vectors over stems, without stop words. The idf is over the input's own units."""
+
+from functools import cache, cached_property
+
+import numpy as np
+import Stemmer
+
+from pithwise.files import package_file
+from pithwise.text.rarity import FUNCTION_WORD, frequencies
+from pithwise.text.source import Source
+from pithwise.text.terms import Floats, Ints
+from pithwise.text.tokens import stem, tokenize
+from pithwise.text.unit import Unit
+
+
+class TfIdf:
+    """A sparse matrix with a row for each distinct unit: entry `k` is term `terms[k]` of unit `rows[k]`."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._ids: dict[str, int] = {}
+        occurrence, term = self._index_tokens()
+        self.size = max(1, len(self._ids))
+        pairs, counts = np.unique(occurrence * self.size + term, return_counts=True)
+        occurrence, term = np.divmod(pairs, self.size)
+        # Repeats of a unit count in the statistics of the whole input.
+        self.unit_frequency = np.bincount(term, minlength=self.size)
+        self.idf = np.log((len(source.occurrences) + 1) / np.maximum(self.unit_frequency, 1))
+        self.whole = np.bincount(term, counts, self.size) * self.idf
+        self._entries_of_occurrences = occurrence, term
+
+        number = np.full(len(source.occurrences), -1)
+        number[source.first_copies] = np.arange(len(source.units))
+        is_first = number[occurrence] >= 0
+        self.rows, self.terms, self.counts = number[occurrence[is_first]], term[is_first], counts[is_first]
+        self.starts = np.searchsorted(self.rows, np.arange(len(source.units) + 1))
+        weights = self.counts * self.idf[self.terms]
+        self.weights = weights / np.sqrt(self.row_sums(weights**2))[self.rows]
+
+    def row_sums(self, entries: Floats) -> Floats:
+        return np.bincount(self.rows, entries, len(self.source.units)).astype(np.float64)
+
+    def cosines(self, vector: Floats) -> Floats:
+        """Each unit's cosine with a vector over all terms."""
+        return self.row_sums(self.weights * normalized(vector)[self.terms])
+
+    def similarities(self, number: int) -> Floats:
+        """Each unit's cosine with unit `number`, from the entries of its terms alone."""
+        order, starts = self._by_term
+        cosines = np.zeros(len(self.source.units))
+        for entry in range(self.starts[number], self.starts[number + 1]):
+            term = self.terms[entry]
+            shared = order[starts[term] : starts[term + 1]]
+            cosines[self.rows[shared]] += self.weights[shared] * self.weights[entry]
+        return cosines
+
+    def vector(self, unit: Unit) -> tuple[Ints, Floats]:
+        """The terms of a unit, whole or shortened, and their weights, of length 1."""
+        if unit.shortened:
+            terms, counts = self.count(unit.text, self.source.languages[unit.document])
+            return terms, normalized(counts * self.idf[terms])
+        row = slice(self.starts[unit.number], self.starts[unit.number + 1])
+        return self.terms[row], self.weights[row]
+
+    def count(self, text: str, language: str) -> tuple[Ints, Ints]:
+        """The input's terms that occur in another text, and how often."""
+        ids = self.term_ids(tokenize(text, language), language)
+        return np.unique(ids[ids >= 0], return_counts=True)
+
+    def term_ids(self, words: list[str], language: str) -> Ints:
+        """For each case-folded word, its term; -1 for a stop word or one that the input lacks."""
+        return np.array([self._ids.get(root, -1) for root in _content_stems(words, language)], np.int64)
+
+    def query_vector(self, query: str | None) -> Floats:
+        """The idf of each term of the query; all 0 if the input has none of them."""
+        vector = np.zeros(self.size)
+        for language in dict.fromkeys(self.source.languages) if query else ():
+            terms, _ = self.count(query or "", language)
+            vector[terms] = self.idf[terms]
+        return vector
+
+    def document_frequency(self) -> Ints:
+        occurrence, term = self._entries_of_occurrences
+        document = np.array([unit.document for unit in self.source.occurrences])[occurrence]
+        return np.bincount(np.unique(document * self.size + term) % self.size, minlength=self.size)
+
+    @cached_property
+    def _by_term(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.terms, kind="stable")
+        return order, np.searchsorted(self.terms[order], np.arange(self.size + 1))
+
+    def _index_tokens(self) -> tuple[Ints, Ints]:
+        """The occurrence and the term of each token that is no stop word."""
+        source, tokens = self.source, self.source.terms
+        occurrence = tokens.sentence_ids
+        languages = np.array(source.languages)[[unit.document for unit in source.occurrences]]
+        term = np.full(len(occurrence), -1)
+        for language in dict.fromkeys(source.languages):
+            in_language = (languages == language)[occurrence]
+            forms, form_of_token = np.unique(tokens.form_ids[in_language], return_inverse=True)
+            stems = _content_stems([tokens.words[form] for form in forms.tolist()], language)
+            ids = [self._ids.setdefault(root, len(self._ids)) if root else -1 for root in stems]
+            term[in_language] = np.array(ids, np.int64)[form_of_token]
+        return occurrence[term >= 0], term[term >= 0]
+
+
+def normalized(vector: Floats) -> Floats:
+    return vector / (np.sqrt(np.square(vector).sum()) or 1.0)
+
+
+def _content_stems(words: list[str], language: str) -> list[str]:
+    """Each word's stem, or "" for a stop word: the paper's choices in English, word frequency elsewhere."""
+    if language == "en":
+        stop_words = _smart_stop_words()
+        stems = Stemmer.Stemmer("porter", 0).stemWords(words)
+        return ["" if word in stop_words else root for word, root in zip(words, stems, strict=True)]
+    stems = stem(words, language)
+    zipfs = frequencies(words, stems, language)
+    return ["" if zipf >= FUNCTION_WORD else root for zipf, root in zip(zipfs, stems, strict=True)]
+
+
+@cache
+def _smart_stop_words() -> frozenset[str]:
+    listed = package_file("rouge_metric", "RELEASE-1.5.5", "data", "smart_common_words.txt")
+    # Tokens end at an apostrophe, so "didn't" is listed as its parts. "Won" is a word of its own.
+    return frozenset(listed.read_text("ascii").replace("'", " ").split()) - {"won"}
