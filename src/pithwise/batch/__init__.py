@@ -1,6 +1,11 @@
 """Corpus files, and work on many inputs: on one core, on many, or on a cluster."""
 
-from pithwise.batch.corpus import read_corpus, scan_corpus
-from pithwise.batch.example import BadRecord, Columns, Example
+from pithwise.batch.corpus import read_corpus
+from pithwise.batch.corpus import scan_corpus as scan_corpus
+from pithwise.batch.example import BadRecord as BadRecord
+from pithwise.batch.example import Columns, Example
+from pithwise.batch.many import summarize_many
+from pithwise.batch.parallel import parallel_map as parallel_map
 
-__all__ = ["BadRecord", "Columns", "Example", "read_corpus", "scan_corpus"]
+# The other names are for the package's own commands.
+__all__ = ["Columns", "Example", "read_corpus", "summarize_many"]

@@ -1,10 +1,13 @@
 """A corpus file as a stream of text: unpacked, decoded, and never held whole."""
 
+import bz2
 import codecs
+import gzip
 import io
+import lzma
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from pithwise.errors import InputError, UsageError
 from pithwise.readers.encoding import decode, detect_encoding
@@ -45,14 +48,13 @@ def unpack(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
         head = stream.read(HEAD_BYTES)
         whole: Any = io.BufferedReader(_Replay(head, stream), 1 << 16)
         if head.startswith(b"\x1f\x8b"):
-            from gzip import open as unpacker
+            stream = cast(IO[bytes], gzip.GzipFile(fileobj=whole))
         elif head.startswith(b"\xfd7zXZ\0"):
-            from lzma import open as unpacker  # type: ignore[assignment]
+            stream = lzma.LZMAFile(whole)  # noqa: SIM115
         elif head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
-            from bz2 import open as unpacker  # type: ignore[assignment]
+            stream = bz2.BZ2File(whole)
         else:
             return head, whole
-        stream = unpacker(whole)  # type: ignore[assignment]
     raise InputError(f"compressed more than {_MAX_LAYERS} times over; unpack it first")
 
 
