@@ -3,23 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from pithwise.batch import Example
 from pithwise.methods.policy_file import PolicyFile, Tensors
 from pithwise.process.budget import Budget
-
-if TYPE_CHECKING:
-    from pithwise.batch import Example
 
 
 @dataclass(frozen=True)
 class Setup:
     """What a learner is built from. Every example has words and a reference; neither list is empty."""
 
-    train: Sequence["Example"]
-    dev: Sequence["Example"]
+    train: Sequence[Example]
+    dev: Sequence[Example]
     seed: int = 0
     start: PolicyFile | None = None  # of the learner's own method; None for its usual starting point
     budget: Budget | None = None  # None leaves the length to the learner
@@ -47,7 +45,7 @@ class Learner(ABC):
 
     @abstractmethod
     def policy(self) -> PolicyFile:
-        """The policy as it stands; arrays need not be copies. The loop fills in `training_data`."""
+        """The policy as it stands; arrays need not be copies. The loop adds to `training_data`."""
 
     @abstractmethod
     def state(self) -> Tensors:
