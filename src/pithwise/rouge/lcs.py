@@ -43,7 +43,8 @@ class Subsequences:
         """
         fields, smears, marked = self._fields, self._smears(), 0
         for sentence in sentences:
-            column, steps = fields, []
+            column = fields
+            steps: list[tuple[int, int]] = []
             for token in sentence:
                 if matches := self.positions.get(token, 0):
                     grown = column & matches

@@ -1,8 +1,8 @@
 """Tokenised texts, and what two of them have in common under each metric."""
 
 from collections import Counter
-from collections.abc import Hashable
 from itertools import chain
+from typing import Any
 
 from pithwise.rouge.lcs import Subsequences
 from pithwise.rouge.scores import Overlap
@@ -16,7 +16,7 @@ class Passage:
     def __init__(self, sentences: list[list[str]], tokens: list[str] | None = None) -> None:
         self.sentences = sentences
         self.tokens = list(chain.from_iterable(sentences)) if tokens is None else tokens
-        self._grams: dict[str, tuple[Counter[Hashable], int]] = {}
+        self._grams: dict[str, tuple[Counter[Any], int]] = {}
         self._whole: Subsequences | None = None
         self._by_sentence: Subsequences | None = None
 
@@ -36,10 +36,10 @@ class Passage:
         """The single tokens that SU4 counts beside its pairs."""
         return self.tokens
 
-    def _counts(self, metric: str) -> tuple[Counter[Hashable], int]:
+    def _counts(self, metric: str) -> tuple[Counter[Any], int]:
         if metric not in self._grams:
             tokens = self.tokens
-            counts: Counter[Hashable]
+            counts: Counter[Any]
             if metric == "rouge1":
                 counts = Counter(tokens)
             elif metric == "rougeSU4":

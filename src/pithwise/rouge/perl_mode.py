@@ -25,10 +25,6 @@ def irregular_form_files() -> list[Path]:
 
 
 class PerlPassage(Passage):
-    def overlap(self, reference: Passage, metric: str) -> Overlap:
-        # The script has one ROUGE-L, at summary level, and both names give it.
-        return super().overlap(reference, "rougeLsum" if metric == "rougeL" else metric)
-
     def skip_unigrams(self) -> list[str]:
         # The script's loop ends one token early.
         return self.tokens[:-1]
@@ -50,7 +46,7 @@ def combine(overlaps: Sequence[Overlap], metric: str, settings: Settings) -> Sco
     """Counts are pooled over references, "best" goes by recall, and F comes from rounded parts."""
     if settings.combine == "best":
         recalls = [hits / in_reference if hits else 0.0 for hits, _, in_reference in overlaps]
-        if not metric.startswith("rougeL"):
+        if metric != "rougeLsum":
             recalls = [round(recall, 5) for recall in recalls]
         overlaps = [overlaps[recalls.index(max(recalls))]]
     hits, in_summary, in_reference = map(sum, zip(*overlaps, strict=True))

@@ -51,11 +51,11 @@ class Scorer:
     def score(self, text: str) -> Scores:
         settings = self._settings
         summary = self._read(_checked(text, "the summary"), settings)
-        by_metric = {}
-        for metric in settings.metrics:
+        found = {}
+        for metric in set(settings.meanings.values()):
             overlaps = [summary.overlap(reference, metric) for reference in self._references]
-            by_metric[metric] = self._combine(overlaps, metric, settings)
-        return Scores(by_metric, settings.signature)
+            found[metric] = self._combine(overlaps, metric, settings)
+        return Scores({name: found[metric] for name, metric in settings.meanings.items()}, settings.signature)
 
 
 def score(

@@ -48,6 +48,11 @@ class Settings:
             raise UsageError(f"the Perl mode knows only English, not {self.language!r}")
 
     @cached_property
+    def meanings(self) -> dict[str, str]:
+        """What each name computes. The script has one ROUGE-L, at summary level, and both names give it."""
+        return {name: "rougeLsum" if self.perl and name == "rougeL" else name for name in self.metrics}
+
+    @cached_property
     def signature(self) -> str:
         limit = f"{self.words}w" if self.words else f"{self.bytes}b" if self.bytes else "none"
         stemmer = "en" if self.perl else self.language or "auto"
