@@ -30,7 +30,9 @@ def _cut(unit: Unit, budget: Budget) -> Unit | None:
             # A vowel or tone mark stays with its letter, and a length need not grow with the text.
             while last and (overflows(start, ends[last]) or _is_mark(text[ends[last] : ends[last] + 1])):
                 last -= 1
-            return unit.keep([(start, ends[last])])
+            cut = unit.keep([(start, ends[last])])
+            if budget.length(cut.text) <= budget.limit:
+                return cut
     return None
 
 

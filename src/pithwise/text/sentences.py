@@ -1,123 +1,140 @@
-"""Sentence boundaries with exact offsets: sentencex, with its known faults mended."""
+"""Sentence boundaries with exact offsets, in one pass over a block."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
-import sentencex
-
+from pithwise.text.abbreviations import ends_sentence
 from pithwise.text.blocks import NUMBERING, TERMINALS
 from pithwise.text.document import Span
-from pithwise.text.words import count_words, word_spans
+from pithwise.text.runs import cut_run
+from pithwise.text.words import count_words, word_scale
 
-# sentencex slows on a long line, so it sees this many characters at a time.
-_WINDOW = 4000
-# In words. Past these a quotation is opened up, a run without punctuation is cut, and any run is cut.
-_LONG_QUOTATION, _LONG_BARE_RUN, _LONG_RUN = 50, 60, 120
-_PIECE_WORDS = 24
+# A quotation of several sentences is one unit up to this many words, which keeps it with its speaker.
+_LONG_QUOTATION = 50
+# In characters: brackets this short hold no boundary, and a unit this short is not too long a run.
+_SHORT_ASIDE, _SHORT_RUN = 60, 120
+_CONTEXT = 40
 
-_INNER_END = re.compile(rf"[{TERMINALS}]\W*\w")
-_QUOTES = re.compile(r"[\"'`“”„‘’«»「」『』()\[\]（）]")
-_CLAUSE_MARK = re.compile(r"[,;:，；：、،]")
-_GLUED = re.compile(r"[.!?](?<=[a-zà-ÿа-я]{3}.)(?=[A-ZÀ-ÝА-Я][a-zà-ÿа-я]*,? )")
-_ABBREVIATED = re.compile(
-    r"(?<![\w.])(?:[A-Z]|Mm?es?|MM|Mlle|Mgr|Prof|Drs?|Dra|Sra?|Sig|Dott|Mrs?|Ms|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt"
-    r"|Rev|Mt|[Ee]qs?|[Ee]qn|[Ff]igs?|Sect?|Tab|Abb|Nr|vs|cf|e\.g|i\.e|ca|bzw|vgl|ggf|approx|pp)\.$"
+# The marks; what closes with them (quotes, brackets, notes such as [3], emoji); the gap.
+_END = re.compile(
+    rf"([{TERMINALS}](?:[{TERMINALS}]| \.(?!\w))*+)"
+    r"((?:[\"'”’»)\]」』）】*_\u200b\u200e\u200f]|[“‘«](?!\S)|\[\d{1,3}\]"
+    r"| {1,3}(?:''|[\"'”’»)]|[\u2600-\u27bf\U0001f300-\U0001faff]\S{0,12})(?![^\s,.]))*+)( *)"
 )
-_BEFORE_NUMBER = re.compile(
-    r"(?:\bet al|\b(?:[Nn]os?|[Vv]ol|[Aa]rt|[Cc]h|[Rr]efs?|p|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec))\.$"
+_NEEDS_NO_SPACE = frozenset("。！？｡।॥။។།።")
+# A bare number or letter, as in "Q. Why?", goes with what follows.
+_LABEL = re.compile(r"\W*(?:[\d.]*|[A-Z]|[IVX]+)\W*")
+_GLUED = re.compile(r"[^\W\d_]+,? ")
+_SPEECH_TAG = re.compile(
+    r"(?:[A-Z][\w.]* ){1,3}(?:\w+ly )?"
+    r"(?:said|says|asked|asks|cried|shouted|yelled|demanded|replied|whispered|exclaimed)(?:[.,]| \w+ly\b)"
 )
-_DOTTED = re.compile(
-    r"(?:\w\.\w|\bet al|\betc|\b(?:Inc|Corp|Co|Ltd|Jr|[A-Z][a-z]{1,4})|\d|\. ?\.)\.$|[…\"'”’»)]$"
-)
-_OPENER = re.compile(r"(?:The|This|That|These|It|We|He|She|They|There|In|But|However|Then|An?)\b(?!\.)")
-_TURNS = frozenset("so okay ok right well but then now anyway because and".split())
+_ENCLOSING_MARK = re.compile("[\"“«»„「『(（\\[`‘]| '|^'")
+
+
+@cache
+def _enclosed() -> re.Pattern[str]:
+    """Quotations and brackets. The bound keeps an unmatched mark from swallowing a page."""
+    pairs = ["“”", "«»", "„“", "「」", "『』", "（）", r"()", "[]"]
+    paired = [rf"\{left}[^\{left}\{right}]{{1,600}}+\{right}" for left, right in pairs]
+    ambiguous = [
+        r'"(?<![\w.,!?]")(?! )[^"]{1,600}+"(?!\w)',
+        r"»(?=\w)[^«»]{1,600}+«",
+        r"``(?:[^`']|'(?!')|`(?!`)){1,600}+''",
+        r"['‘](?<!\S.)(?=\w)(?!(?:[smd]|re|ll|ve|em)\b)(?:[^'‘’]|(?<=\w)['’]){1,600}+['’](?!\w)",
+    ]
+    return re.compile("|".join(paired + ambiguous))
 
 
 def split_block(text: str, start: int, end: int, language: str) -> Iterator[Span]:
     """The sentences of `text[start:end]`, which is one block. Spans may include outer whitespace."""
-    block = text[start:end]
-    flat = block.replace("\n", " ")
-    for first, last in pairwise(_boundaries(flat, language)):
-        if last - first < 2 * _LONG_QUOTATION and flat.isascii():
-            yield start + first, start + last
-            continue
-        for edges in pairwise(_divide_long(block[first:last], language)):
-            yield start + first + edges[0], start + first + edges[1]
+    block = text[start:end].replace("\n", " ").rstrip()
+    cuts = list(_cuts(block, language))
+    if cuts and _ENCLOSING_MARK.search(block):
+        cuts = list(_outside_quotations(block, cuts))
+    for first, last in pairwise([0, *cuts, len(block)]):
+        if last - first > _SHORT_RUN:
+            offset = first
+            for cut in cut_run(block[first:last]):
+                yield start + first, start + offset + cut
+                first = offset + cut
+        yield start + first, start + last
 
 
-def _boundaries(flat: str, language: str) -> list[int]:
-    if not _INNER_END.search(flat):
-        return [0, len(flat)]
-    numbering = NUMBERING.match(flat)
-    cuts = [0]
-    for cut in _proposals(flat, numbering.end() if numbering else 0, language):
-        before = flat[max(cuts[-1], cut - 40) : cut].rstrip()
-        if _is_boundary(before, flat[cut : cut + 40].lstrip()):
-            cuts.append(cut)
-    cuts += (glue.end() for glue in _GLUED.finditer(flat) if _is_plain_word(flat, glue.start()))
-    return [*sorted(set(cuts)), len(flat)]
-
-
-def _proposals(flat: str, start: int, language: str) -> Iterator[int]:
-    while start < len(flat):
-        window = flat[start : start + _WINDOW]
-        cuts = [start + found["start_index"] for found in sentencex.get_sentence_boundaries(language, window)]
-        yield from cuts[1:]
-        if start + _WINDOW >= len(flat):
+def _cuts(block: str, language: str) -> Iterator[int]:
+    numbering = NUMBERING.match(block)
+    previous = counted = quotes = 0
+    for end in _END.finditer(block, numbering.end() if numbering else 0):
+        stop, cut = end.span()
+        if cut == len(block):
             return
-        # The window's last sentence may go on past it, so the next window starts there.
-        start = cuts[-1] if len(cuts) > 1 else start + _WINDOW - 100
+        before = block[max(previous, stop - _CONTEXT) : stop]
+        marks, closers, gap = end.groups()
+        if closers.endswith('"') and (not gap or closers.endswith(' "')):
+            # Spacing does not say which way this mark faces, but the count of those before it does.
+            mark = end.end(2) - 1
+            quotes, counted = quotes + block.count('"', counted, mark), mark
+            if quotes % 2 == 0:
+                cut, closers, gap = mark, closers[:-1].rstrip(), " "
+        after = block[cut : cut + _CONTEXT]
+        if marks[-1] in _NEEDS_NO_SPACE:
+            # A Japanese quotation is followed by its particle.
+            ends = not (closers and after[0] in "とっ、，")
+        elif gap:
+            ends = _ends_at_space(before, marks, closers, after, language)
+        else:
+            ends = not closers and _is_glued(before, marks, after, language)
+        if ends and (stop - previous > 12 or not _LABEL.fullmatch(before)):
+            yield (previous := cut)
 
 
-def _is_boundary(before: str, after: str) -> bool:
-    if not after or after[0] in ".,;:!?" or not any(map(str.isalpha, before)):
+def _ends_at_space(before: str, marks: str, closers: str, after: str, language: str) -> bool:
+    if after[0] in ",;:!?":
         return False
-    if _ABBREVIATED.search(before[-8:]):
-        # A lone capital is an initial, unless a plain opening word follows: "vitamin D. The".
-        return len(before) > 2 and before[-3] == " " and before[-2].isupper() and bool(_OPENER.match(after))
-    if after[0].isdigit() or after[0] in "[(":
-        return not _BEFORE_NUMBER.search(before[-8:])
-    return not (after[0].islower() and _DOTTED.search(before[-8:]))
+    goes_on = after.lstrip("(—–- ")[:1].islower()
+    if marks == ".":
+        if closers:
+            # The stop may be a short form's: (Md.) Prison, "O.J." Smith.
+            is_enclosed_word = closers[0] in ")]" or before.rpartition(" ")[2][:1] in ('"', "“")
+            return not goes_on and (not is_enclosed_word or ends_sentence(before, after, language))
+        return ends_sentence(before, after, language)
+    if marks[-1] in ".…":
+        return not goes_on and not after.startswith(("I ", "I'", "I’"))
+    if closers:
+        return not (goes_on or _SPEECH_TAG.match(after) or after.startswith(("라고", "하고")))
+    # Not in "Yahoo! said", but in text that is typed without capitals.
+    return not goes_on or (after[0].isalpha() and (before.islower() or before.endswith(" ")))
 
 
-def _is_plain_word(flat: str, stop: int) -> bool:
-    """Whether the stop follows a word of prose, and not part of an address or a dotted name."""
-    word = flat[max(0, stop - 40) : stop].rpartition(" ")[2]
-    return word.isalpha() and not _ABBREVIATED.search(word + ".")
+def _is_glued(before: str, marks: str, after: str, language: str) -> bool:
+    """Whether only the space is missing between two sentences. An address or a dotted name is none."""
+    if after[0].isdigit() or after[0].islower() or len(marks) > 1:
+        return False
+    before, after = unicodedata.normalize("NFC", before), unicodedata.normalize("NFC", after)
+    if before[-1:] >= "\u3041" and after[0] >= "\u3041":
+        return after[0].isalpha() and (marks != "." or before[-1] in "다요")
+    word, following = before.rpartition(" ")[2], _GLUED.match(after)
+    is_prose = len(word) > 2 and word.isalpha() and word[1:].islower()
+    return bool(is_prose and following and following[0].istitle() and ends_sentence(before, after, language))
 
 
-def _divide_long(sentence: str, language: str) -> list[int]:
-    if count_words(sentence) <= _LONG_QUOTATION:
-        return [0, len(sentence)]
-    # sentencex keeps a quotation whole, and an unmatched mark can swallow a page.
-    unquoted = _QUOTES.sub(" ", sentence).replace("\n", " ")
-    edges = [0]
-    for first, last in pairwise(_boundaries(unquoted, language)):
-        while last < len(sentence) and sentence[last - 1] in "\"'`“„‘«「『([（" and last - 1 > first:
-            last -= 1
-        begin = edges[-1]
-        edges += [begin + cut for cut in _cut_run(sentence[begin:last])] + [last]
-    return edges
-
-
-def _cut_run(run: str) -> Iterator[int]:
-    """Cut a run too long to be a sentence at its likeliest pauses."""
-    words = word_spans(run)
-    # It takes about two characters of an unspaced script to say one word.
-    scale = 2 if len(words) > 2 * len(run.split()) else 1
-    if len(words) <= scale * (_LONG_RUN if _CLAUSE_MARK.search(run) else _LONG_BARE_RUN):
-        return
-    piece, first = scale * _PIECE_WORDS, 0
-
-    def pause(index: int) -> tuple[int, int]:
-        end, (start, stop) = words[index - 1][1], words[index]
-        mark = run[end - 1]
-        strength = 4 * (mark in ";；") + 3 * (mark in ",:，：،") + 2 * (run[start:stop] in _TURNS)
-        return strength + (end < start), -abs(index - first - piece)
-
-    while len(words) - first > piece * 3 // 2:
-        first = max(
-            range(first + piece // 2, min(first + piece * 3 // 2, len(words) - piece // 3)), key=pause
-        )
-        yield words[first][0]
+def _outside_quotations(block: str, cuts: list[int]) -> Iterator[int]:
+    """The cuts, less those within a quotation or brackets short enough to stay whole."""
+    spans = (found.span() for found in _enclosed().finditer(block))
+    opening = closing = previous = 0
+    inner: list[int] = []
+    for cut in [*cuts, len(block)]:
+        while closing <= cut <= len(block):
+            opening, closing = next(spans, (len(block), len(block) + 1))
+        if opening < cut:
+            if block[opening] not in "([（" or closing - opening > _SHORT_ASIDE:
+                inner.append(cut)
+            continue
+        if inner and count_words(whole := block[previous:cut]) > _LONG_QUOTATION * word_scale(whole):
+            yield from inner
+        if cut < len(block):
+            yield cut
+        previous, inner = cut, []

@@ -4,6 +4,7 @@ import unicodedata
 
 import Stemmer
 
+from pithwise.text.scripts import foreign_words
 from pithwise.text.words import is_unspaced
 
 _STEMMERS = {
@@ -24,7 +25,8 @@ _KOREAN_ENDINGS = (
 ).split()
 
 # Soft hyphens, joiners and direction marks sit inside words without being part of them.
-_INVISIBLE = frozenset("\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff\u0640")
+# So do Arabic's stretching stroke and its optional vowel marks.
+_INVISIBLE = frozenset("\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff\u0640") | {*map(chr, range(0x64B, 0x653))}
 
 
 class _Spacing(dict[int, str]):
@@ -66,15 +68,22 @@ def tokenize(text: str, language: str | None = None) -> list[str]:
 
 def stem(words: list[str], language: str) -> list[str]:
     """The stems of case-folded words. A language without a stemmer keeps its words."""
+    stems = _stem(words, language)
+    for assumed, indices in foreign_words(words, language).items():
+        for index, root in zip(indices, _stem([words[index] for index in indices], assumed), strict=True):
+            stems[index] = root
+    return stems
+
+
+def _stem(words: list[str], language: str) -> list[str]:
     if language == "ko":
         return [_korean_stem(word) for word in words]
     try:
         # A stemmer is cheap to make and not safe to share between threads.
         stemmer = Stemmer.Stemmer(_STEMMERS[language], 0)
     except KeyError:
-        return words
-    stems: list[str] = stemmer.stemWords(words)
-    return stems
+        return list(words)
+    return [root or word for root, word in zip(stemmer.stemWords(words), words, strict=True)]
 
 
 def _korean_stem(word: str) -> str:

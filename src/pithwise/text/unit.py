@@ -9,6 +9,9 @@ from pithwise.errors import UsageError
 from pithwise.text.document import Span
 from pithwise.text.words import is_unspaced
 
+_CLOSING = re.compile(r"[,.;:!?…)\]\"'”’»،؟।。，、]+(?!\w)")
+_OPENING = re.compile(r"(?<![\w,.!?])[(\[\"`“‘„«]+$")
+
 
 class Unit(NamedTuple):
     text: str  # whitespace collapsed
@@ -46,6 +49,8 @@ class Unit(NamedTuple):
         if pieces == self.spans:
             return self
         text = self._join(pieces)
+        # A capital that an earlier trim gave stays with its word.
+        capitalize |= kept[0] == origins[0] and text[0] != self.text[0]
         if capitalize and len(text[0].upper()) == 1:
             text = text[0].upper() + text[1:]
         return self._replace(text=text + closing, pieces=pieces)
@@ -69,13 +74,15 @@ class Unit(NamedTuple):
         return tuple((start, end) for start, end in runs)
 
     def _join(self, pieces: tuple[Span, ...]) -> str:
-        text = ""
-        for start, end in pieces:
-            piece = " ".join(self.raw[start - self.start : end - self.start].split())
-            attaches = re.match(r"[,.;:!?)\]]+(?!\w)", piece) or (
-                is_unspaced(piece[0]) and is_unspaced(text[-1:] or " ")
-            )
-            text += piece if not text or attaches else " " + piece
+        text, previous_end = "", 0
+        for start, end in ((start - self.start, end - self.start) for start, end in pieces):
+            piece = " ".join(self.raw[start:end].split())
+            if text:
+                # Punctuation that touched a word in the source touches the word that takes its place.
+                closes = not self.raw[start - 1].isspace() and _CLOSING.match(piece)
+                opens = not self.raw[previous_end].isspace() and _OPENING.search(text[-3:])
+                text += "" if closes or opens or (is_unspaced(piece[0]) and is_unspaced(text[-1])) else " "
+            text, previous_end = text + piece, end
         return text
 
 

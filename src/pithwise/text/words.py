@@ -18,6 +18,7 @@ _UNSPACED_RANGES = (
     (0xFF01, 0xFF9F),
     (0x20000, 0x323AF),
 )
+_MAYBE_UNSPACED = re.compile("[^\x00-\u0dff\u2000-\u20ff]")
 
 
 def is_unspaced(character: str) -> bool:
@@ -34,11 +35,16 @@ def _word_pattern() -> re.Pattern[str]:
 
 
 def _is_spaced(text: str) -> bool:
-    return text.isascii() or not any(map(is_unspaced, filter("\u0e00".__le__, set(text))))
+    return text.isascii() or not (_MAYBE_UNSPACED.search(text) and any(map(is_unspaced, set(text))))
 
 
 def count_words(text: str) -> int:
     return len(text.split() if _is_spaced(text) else _word_pattern().findall(text))
+
+
+def word_scale(text: str) -> int:
+    """How many counted words it takes to say one: about two characters of an unspaced script."""
+    return 2 if count_words(text) > 2 * len(text.split()) else 1
 
 
 def word_spans(text: str) -> list[Span]:
