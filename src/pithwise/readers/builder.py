@@ -21,6 +21,10 @@ class Builder:
         self._line = 1
         self._in_paragraph = False
 
+    @property
+    def has_heading(self) -> bool:
+        return bool(self._headings)
+
     def paragraph(self, text: str, **location: int | str) -> None:
         self.end_paragraph()
         self.extend(text, **location)

@@ -12,6 +12,8 @@ _INVISIBLE = re.compile(
 _SPACE = re.compile("[\x0b\x0c\xa0\u2000-\u200a\u202f\u205f]")
 # Latin ligatures and the positional forms of Arabic letters.
 _PRESENTATION = re.compile("[\ufb00-\ufb06\ufb50-\ufdef\ufe70-\ufefc]+")
+# NFC takes quadratic time over a pile of accents on one letter, which no language has.
+_PILE = re.compile(r"[^\w\s\x00-\u02ff]{100,}")
 _ASCII_CONTROLS = [chr(code) for code in (*range(9), 11, 12, *range(14, 32), 127)]
 UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 """A character class of the scripts in which a line break is not a space."""
@@ -33,7 +35,11 @@ def normalize(text: str) -> str:
         return text
     text = _SPACE.sub(" ", _INVISIBLE.sub("", _ESCAPE.sub("", text)))
     text = _PRESENTATION.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
+    text = text.replace("\u2010", "-").replace("\u2011", "-")
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    text = _PILE.sub(lambda run: "".join(sign for sign in run[0] if not unicodedata.combining(sign)), text)
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:

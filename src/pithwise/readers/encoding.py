@@ -17,6 +17,17 @@ _MARKS = (
 )
 _CONTROL = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_DECLARATION = re.compile(rb"""(?i)<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""")
+_ACCENT = re.compile(rb"(?<=[A-Za-z]{2})[\x80-\xff]|[\x80-\xff](?=[A-Za-z]{2}| [A-Za-z]{2})")
+_LATIN = ("cp1252", "cp1250", "cp1254", "cp1257", "iso8859-2", "mac-roman")
+_OTHER_SCRIPTS = (
+    *("cp1251", "koi8-r", "cp866", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
+# Windows writes these under the older names.
+_SUPERSETS = {"iso8859-1": "cp1252", "shift_jis": "cp932", "euc_kr": "cp949", "gb2312": "gb18030"}
+# A few accents fit many code pages equally well, and the Western one is by far the most used.
+_WESTERN_PRIOR = 1.15
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -100,7 +111,21 @@ def _is_narrow(head: bytes) -> bool:
     return head.count(b" ") > 4 * len(_CONTROL.findall(head)) + len(head) // 20
 
 
+def _declared_encoding(sample: bytes) -> str | None:
+    """What a web page says of itself, if its bytes agree."""
+    label = _DECLARATION.search(sample, 0, 4096)
+    try:
+        codec = codecs.lookup(label[1].decode()).name if label else None
+        codec = _SUPERSETS.get(codec, codec) if codec else None
+        reads_ascii = codec and b"<a>\\n+".decode(codec, "replace") == "<a>\\n+"
+    except (LookupError, UnicodeError):
+        return None
+    return codec if codec and reads_ascii and _decode_start(sample, codec) is not None else None
+
+
 def _legacy_encoding(sample: bytes) -> str:
+    if declared := _declared_encoding(sample):
+        return declared
     import chardet
 
     # Only lines with letters beyond ASCII tell one code page from another.
@@ -109,8 +134,15 @@ def _legacy_encoding(sample: bytes) -> str:
     start = max(sample.rfind(b"\n", 0, start) + 1, start - 1000)
     lines = sample[start : start + 16 * _SAMPLE].splitlines()
     evidence = b"\n".join(line for line in lines if not line.isascii())[:_SAMPLE]
+    # Accents stand among ASCII letters, whereas other alphabets make whole words.
+    accents = len(_ACCENT.findall(evidence)) > len(_NOT_ASCII.findall(evidence)) / 2
+    candidates = _LATIN if accents else _LATIN + _OTHER_SCRIPTS
     guesses = chardet.detect_all(
-        evidence, ignore_threshold=True, include_encodings=_LEGACY, prefer_superset=True, compat_names=False
+        evidence,
+        ignore_threshold=True,
+        include_encodings=candidates,
+        prefer_superset=True,
+        compat_names=False,
     )
     scores = {
         _SUPERSETS.get(codec, codec): guess["confidence"]
@@ -121,12 +153,3 @@ def _legacy_encoding(sample: bytes) -> str:
         scores["cp1252"] *= _WESTERN_PRIOR
     ranked = sorted(scores, key=lambda codec: -scores[codec])
     return next((codec for codec in ranked if _decode_start(sample, codec) is not None), "cp1252")
-
-
-_LEGACY = (
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("iso8859-2", "koi8-r", "cp866", "mac-roman", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
-)
-_SUPERSETS = {"shift_jis": "cp932", "euc_kr": "cp949"}
-# A few accents fit many code pages equally well, and the Western one is by far the most used.
-_WESTERN_PRIOR = 1.15

@@ -46,7 +46,7 @@ _MARKDOWN_HINT = r"\*\*\w[^*\n]{0,100}\w\*\*|`\w[^`'\n]{0,60}`"
 def is_pdf(data: bytes) -> bool:
     # Readers allow junk before the header, but a text may also speak of one.
     head = data[:2048]
-    return head.lstrip().startswith(b"%PDF-") or (
+    return bool(re.match(rb"\s*%PDF-(?![\d.]+ +[a-z]+ )", head)) or (
         b"%PDF-" in head and bool(re.search(rb"%PDF-\d\.\d\s+(%.*\s+){0,3}\d+ 0 obj", head))
     )
 

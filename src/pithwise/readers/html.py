@@ -5,6 +5,7 @@ copy loses short paragraphs and some headings, and can change the spaces around 
 """
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from lxml import etree
@@ -26,12 +27,16 @@ _SITE_PART = re.compile(
 # Past these, trafilatura is slow or overflows the stack, and the page is a book rather than an article.
 _LONGEST_PAGE = 3_000_000
 _MOST_BLOCKS = 3000
+# A block is known by this many of its first letters. Fewer than `_TELLING` could match by chance.
+_OPENING, _TELLING = 60, 25
+_MAIN = "//main | //*[@role='main']"
 
 
 def read_html(text: str, limits: Limits) -> Document:
     root = parse_html(text, limits)
     whole = text_blocks(root, limits)
-    blocks = text_blocks(root, limits, without=_site_parts(root, whole)) or whole
+    blocks = text_blocks(root, limits, without=_site_parts(root, whole))
+    blocks = _in_main(root, whole if all(block.is_heading for block in blocks) else blocks)
     if len(text) < _LONGEST_PAGE and len(blocks) < _MOST_BLOCKS:
         blocks = _article(text, blocks)
     builder = Builder(limits)
@@ -45,11 +50,7 @@ def _site_parts(root: etree._Element, blocks: list[Block]) -> Iterator[etree._El
     """Elements whose tag or name says that they are no part of an article."""
     title = next((block.element for block in blocks if block.element.tag == "h1"), None)
     # A page can have an article inside a <div class="sidebar">, but not one inside its comments.
-    around_article = {
-        parent
-        for element in root.xpath("//main | //*[@role='main']")[:1]
-        for parent in element.iterancestors()
-    }
+    around_article = {parent for element in root.xpath(_MAIN)[:1] for parent in element.iterancestors()}
     if title is not None and not around_article:
         around_article = {parent for parent in title.iterancestors() if parent.tag not in ("header", "aside")}
     for element in root.iter(
@@ -71,15 +72,25 @@ def _site_parts(root: etree._Element, blocks: list[Block]) -> Iterator[etree._El
 
 def _names(element: etree._Element) -> list[str]:
     classes: list[str] = element.get("class", "").lower().split()
-    # Manuals name a section after its heading, which may well be "Comments" or "Cookies".
-    if element.tag == "section" or any(name.startswith("sect") for name in classes):
-        heading = element.find("*")
-        is_titled = heading is not None and _letters(element.get("id", "")) == _letters(
-            "".join(heading.itertext())
-        )
-        if is_titled and element.find("p") is not None and element.getparent().tag != "body":
-            return classes
+    # A manual names each section after its heading, which may well be "Comments" or "Cookies".
+    if _is_section(element) and any(map(_is_section, element.iterancestors())):
+        return classes
     return [*classes, element.get("id", "").lower()]
+
+
+def _is_section(element: etree._Element) -> bool:
+    return element.tag == "section" or "section" in element.get("class", "").split()
+
+
+def _in_main(root: etree._Element, blocks: list[Block]) -> list[Block]:
+    """Trust a page that marks its main part, unless little is there. The title may stand above it."""
+    inside = {element for main in root.xpath(_MAIN) for element in main.iter()}
+    main = [block for block in blocks if block.element in inside]
+    if sum(len(block.text) for block in main) <= sum(len(block.text) for block in blocks) / 4:
+        return blocks
+    if any(block.element.tag == "h1" for block in main):
+        return main
+    return [block for block in blocks[: blocks.index(main[0])] if block.element.tag == "h1"][-1:] + main
 
 
 def _article(page: str, blocks: list[Block]) -> list[Block]:
@@ -87,32 +98,33 @@ def _article(page: str, blocks: list[Block]) -> list[Block]:
     prose = [block for block in blocks if not block.is_heading]
     if len({_setting(block) for block in prose}) < 2:
         return blocks
-    import trafilatura
-
-    try:
-        extracted = trafilatura.extract(page, include_comments=False, favor_recall=True, fast=True)
-    except RecursionError:
-        return blocks
-    found = _letters(extracted or "")
-    sure = [block for block in prose if len(key := _letters(block.text)[:60]) > 25 and key in found]
+    found = _letters(_extract(page))
+    openings = {block: _letters(block.text)[:_OPENING] for block in prose}
+    sure = [block for block in prose if len(openings[block]) > _TELLING and openings[block] in found]
     if not sure:
         return blocks
     settings = {_setting(block) for block in sure}
     containers = {block.element.getparent() for block in sure if block.element.tag == "p"}
     kept: list[Block] = []
+    keep = False
     for block in reversed(blocks):
         if block.is_heading:
-            keep = bool(kept) and (block.element.tag == "h1" or kept[-1] is following)
+            keep = keep or (block.element.tag == "h1" and bool(kept))
         else:
-            keep = (
-                _setting(block) in settings
-                or _is_inside(block, containers)
-                or _letters(block.text)[:60] in found
-            )
+            keep = _setting(block) in settings or _is_inside(block, containers) or openings[block] in found
         if keep:
             kept.append(block)
-        following = block
     return kept[::-1]
+
+
+def _extract(page: str) -> str:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # its downloader, which is never used, warns of missing options
+        import trafilatura
+    try:
+        return trafilatura.extract(page, include_comments=False, favor_recall=True, fast=True) or ""
+    except RecursionError:
+        return ""
 
 
 def _is_inside(block: Block, containers: set[etree._Element]) -> bool:
@@ -125,13 +137,11 @@ def _is_inside(block: Block, containers: set[etree._Element]) -> bool:
 
 
 def _setting(block: Block) -> tuple[str | None, ...]:
-    element, parent = block.element, block.element.getparent()
-    around = (
-        ()
-        if parent is None
-        else (parent.tag, parent.get("class") or (parent.tag == "div" and parent.get("id")) or None)
-    )
-    return (element.tag, element.get("class"), *around)
+    """Blocks that a site's template treats alike have the same tag and class, as have their parents."""
+    element = block.element
+    parent = element if element.getparent() is None else element.getparent()
+    name = parent.get("class", parent.get("id") if parent.tag == "div" else None)
+    return element.tag, element.get("class"), parent.tag, name
 
 
 def _letters(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 
 _EVIDENCE = 1_000_000
+_LONGEST_ADDRESS = 500
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]*")
 # "pre- and post-war" is not broken at all.
@@ -17,6 +18,28 @@ class Hyphens:
     def __init__(self, text: str) -> None:
         self._text = text[:_EVIDENCE]
 
+    def mend(self, lines: list[str]) -> list[str]:
+        """The lines of a paragraph, with each word that runs over an end completed from the next."""
+        lines = list(lines)
+        last = 0
+        for index in range(1, len(lines)):
+            start, space, head = lines[last].rpartition(" ")
+            tail, _, rest = lines[index].partition(" ")
+            if 1 < len(head) < _LONGEST_ADDRESS and (word := self._mend_word(head, tail)):
+                lines[last], lines[index] = start + space + word, rest
+            last = index if lines[index] else last
+        return lines
+
+    def _mend_word(self, head: str, tail: str) -> str | None:
+        if head.endswith("\xad"):
+            return head[:-1] + tail
+        if "://" in head or head.endswith(("http:", "https:")):
+            goes_on = head.endswith(tuple("/.:_=?#")) and not tail.isalpha() and not tail[:1].isupper()
+            return head + tail if goes_on or head.endswith("-") else None
+        if head.endswith("-") and head[-2] != "-":
+            return self.join(head[:-1], tail)
+        return head + tail if head.endswith(("—", "–", "/")) and not head.startswith("/") else None
+
     def join(self, head: str, tail: str) -> str:
         """`head` is what stood before the hyphen, and `tail` the first word of the next line."""
         left, right = _letters(head[::-1])[::-1].lower(), _letters(tail).lower()
@@ -26,13 +49,15 @@ class Hyphens:
             return f"{head}-{tail}"
         if left + right in self._own_words:
             return head + tail
-        if len(left) == 1 or (tail[0].isupper() and not head[-1].isupper()):
+        if len(left) == 1 or (tail[0].isupper() and not (head[-1] + tail).isupper()):
+            return f"{head}-{tail}"
+        if ("-" in head or "-" in tail) and self._is_listed(left) and self._is_listed(right):
             return f"{head}-{tail}"
         if self._is_listed(left + right):
             return head + tail
         if tail in _CONJUNCTIONS:
             return f"{head}- {tail}"
-        compound = "-" in head or "-" in tail or (self._is_word(left) and self._is_word(right))
+        compound = self._is_word(left) and self._is_word(right)
         return f"{head}-{tail}" if compound or (head[-1].isupper() and tail[0].islower()) else head + tail
 
     def _is_listed(self, word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -9,7 +10,8 @@ from markdown_it.token import Token
 
 from pithwise.readers.builder import Builder
 from pithwise.readers.clean import normalize
-from pithwise.readers.limits import Limits, too_deep
+from pithwise.readers.hyphens import Hyphens
+from pithwise.readers.limits import Limits, too_deep, too_large
 from pithwise.text.document import Document
 
 _MAX_NESTING = 100
@@ -20,6 +22,18 @@ _TITLE = re.compile(r"^title[ \t]*[:=][ \t]*[\"']?([^\s>|].*?)[\"']? ?$", re.MUL
 # Common extensions to CommonMark: a footnote's text, fences around a note, and template tags.
 _EXTENSION_LINE = re.compile(r"^(?:\[\^[^\]\n]+\]:.*|:::.*|!!! \w.*|\{[%{].*[%}]\}[ \t]*)$", re.MULTILINE)
 _EXTENSION_INLINE = re.compile(r"\[\^[^\[\]\s]+\]|\{[#.][\w-][^{}]*\}$|^\[(?:[ xX]|![A-Z]+|TOC)\](?: |$)")
+
+
+class _Tokens(list[Token]):
+    """The parser's output, which can take a thousand times the room of its input."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limit = limits.tags // 2
+
+    def append(self, token: Token) -> None:
+        if len(self) >= self._limit:
+            raise too_large("it has more than", self._limit, "pieces of markup")
+        super().append(token)
 
 
 def read_markdown(text: str, limits: Limits) -> Document:
@@ -36,8 +50,9 @@ def read_markdown(text: str, limits: Limits) -> Document:
     # Inline syntax is parsed a block at a time, so a long file's tokens are never all in memory.
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
     references: dict[str, Any] = {}
-    tokens: list[Token] = []
+    tokens = _Tokens(limits)
     parser.block.parse(text, parser, references, tokens)
+    hyphens = Hyphens(text)
     cells: list[str] = []
     line = 1
     for index, token in enumerate(tokens):
@@ -45,14 +60,16 @@ def read_markdown(text: str, limits: Limits) -> Document:
             raise too_deep("its lists or quotations are", _MAX_NESTING)
         line = token.map[0] + 1 if token.map else line
         if token.type == "inline":
-            lines = list(_lines(parser.parseInline(token.content, references)[0].children or []))
+            _refuse_deep_brackets(token.content)
+            lines = list(_lines(parser.inline.parse(token.content, parser, references, _Tokens(limits))))
             container = tokens[index - 1].type
             if container == "heading_open":
                 builder.heading("\n".join(words for _, words in lines), line=line)
             elif container in ("td_open", "th_open"):
                 cells.append("\n".join(words for _, words in lines))
             else:
-                for offset, words in lines:
+                whole = hyphens.mend([words for _, words in lines])
+                for (offset, _), words in zip(lines, whole, strict=True):
                     builder.extend(words, line=line + offset)
                 builder.end_paragraph()
         elif token.type == "tr_close":
@@ -63,6 +80,14 @@ def read_markdown(text: str, limits: Limits) -> Document:
 
             add_blocks(builder, text_blocks(parse_html(token.content, limits), limits), line=line)
     return builder.document()
+
+
+def _refuse_deep_brackets(text: str) -> None:
+    """The parser looks for a link again inside each open bracket."""
+    if text.count("[") > _MAX_NESTING:
+        steps = (1 if bracket == "[" else -1 for bracket in re.findall(r"[][]", text))
+        if max(accumulate(steps, lambda depth, step: max(0, depth + step))) > _MAX_NESTING:
+            raise too_deep("its brackets are", _MAX_NESTING)
 
 
 def _lines(tokens: list[Token]) -> Iterator[tuple[int, str]]:
@@ -79,6 +104,6 @@ def _lines(tokens: list[Token]) -> Iterator[tuple[int, str]]:
                 words.append(" ")
             elif re.match(r"(?i)</?(script|style|del)\b", token.content):
                 hidden = not token.content.startswith("</")
-        elif token.type in ("text", "code_inline") and not hidden:
+        elif token.type in ("text", "text_special", "code_inline") and not hidden:
             words.append(_EXTENSION_INLINE.sub("", token.content) if token.type == "text" else token.content)
     yield offset, "".join(words)

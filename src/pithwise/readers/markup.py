@@ -29,14 +29,14 @@ _NOT_BODY_ROLES = frozenset(
 _NOT_BODY_CLASSES = frozenset(
     "footnote footnotes footnote-ref footnote-reference headerlink mw-editsection navfooter navheader "
     "screen-reader-text sr-only visually-hidden toc toctree-wrapper list-of-tables list-of-figures "
-    "list-of-examples katex-html".split()
+    "list-of-examples katex-html link-target".split()
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\[[^\[\]]{1,24}\]|[\d*†‡]{1,3}")
-_CAPTION_LENGTH = 80
+_LONGEST_VALUE = 80
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     """A paragraph, a heading, or the cells of a table's row."""
 
@@ -94,11 +94,14 @@ def text_blocks(root: etree._Element, limits: Limits, without: Iterable[etree._E
 
 
 def add_blocks(builder: Builder, blocks: Iterable[Block], **location: int | str) -> None:
+    """Without a `location`, text under no heading is located by its line in the markup."""
     for block in blocks:
         if block.is_heading:
             builder.heading(block.text, **location)
-        else:
+        elif location or builder.has_heading:
             builder.row(block.cells, **location)
+        else:
+            builder.row(block.cells, line=block.element.sourceline or 1)
 
 
 @dataclass
@@ -143,7 +146,7 @@ class _Layout:
         if self.pieces and (text := one_line("".join(self.pieces))):
             element = self.open_blocks[-1]
             # A long cell is a paragraph, or a whole column of a page laid out with tables.
-            is_value = self.rows and len(text) <= _CAPTION_LENGTH and element.tag not in HEADINGS
+            is_value = self.rows and len(text) <= _LONGEST_VALUE and element.tag not in HEADINGS
             row = self.rows[-1] if is_value else None
             if row is not None and self.blocks and self.blocks[-1].row is row:
                 self.blocks[-1].cells.append(text)

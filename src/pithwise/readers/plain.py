@@ -7,11 +7,14 @@ from pithwise.readers.hyphens import Hyphens
 from pithwise.text.document import Document
 
 _BREAK = re.compile(r"([-\xad])(?<=[^\W\d_].)[ \t]*\n([ \t]*)([^\W\d_]\S{0,80})(?!\S)[ \t]*")
+_RULE = re.compile(r"\n[ \t]*+([=~_*-])\1{3,}+[ \t]*(?=\n|\Z)")
 _LONGEST_WORD = 80
 
 
 def read_plain(text: str) -> Document:
-    return Document(normalize(_join_broken_words(unify_line_ends(text))))
+    text = normalize(_join_broken_words(unify_line_ends(text)))
+    # Without its underline, a title is a paragraph of its own.
+    return Document(_RULE.sub("\n", text) if any(sign * 4 in text for sign in "=-~_*") else text)
 
 
 def _join_broken_words(text: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pithwise.readers.builder import Builder
-from pithwise.readers.clean import normalize, one_line
+from pithwise.readers.clean import joiner, normalize, one_line
+from pithwise.readers.hyphens import Hyphens
 from pithwise.readers.limits import Limits
 from pithwise.text.blocks import is_closed
 from pithwise.text.document import Document
@@ -31,32 +32,49 @@ class Cue(NamedTuple):
     lines: list[str]
 
 
+class Phrase(NamedTuple):
+    words: str
+    start: float
+    speaker: str
+
+
 def read_subtitles(text: str, limits: Limits) -> Document:
-    cues = list(_cues(normalize(text)))
-    speakers = _speakers(cues)
+    paragraphs = _paragraphs(list(_cues(normalize(text))))
+    hyphens = Hyphens("\n".join(phrase.words for paragraph in paragraphs for phrase in paragraph))
     builder = Builder(limits)
+    for paragraph in paragraphs:
+        lines = [phrase.words for phrase in paragraph]
+        for index in range(1, len(lines)):
+            # Subtitlers mark a sentence that crosses cues with dots on both sides.
+            if lines[index - 1].endswith(("...", "…")) and lines[index].startswith(("...", "…")):
+                lines[index - 1], lines[index] = lines[index - 1].rstrip(".…"), lines[index].lstrip(".… ")
+        for phrase, words in zip(paragraph, hyphens.mend(lines), strict=True):
+            minutes, seconds = divmod(int(phrase.start), 60)
+            speaker = {"speaker": phrase.speaker} if phrase.speaker else {}
+            builder.extend(words, time=f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}", **speaker)
+        builder.end_paragraph()
+    return builder.document()
+
+
+def _paragraphs(cues: list[Cue]) -> list[list[Phrase]]:
+    speakers = _speakers(cues)
+    paragraphs: list[list[Phrase]] = [[]]
     speaker, shown, last_end = "", list[str](), 0.0
     for cue in cues:
         gap = cue.start - last_end
         if gap > _SILENCE or (gap > _PAUSE and shown and is_closed(shown[-1])):
-            builder.end_paragraph()
+            paragraphs.append([])
         turns = list(_turns(cue, speakers))
         lines = [words for _, words in turns]
-        same_voice = len(turns) > 1 or not turns or turns[0][0] in (None, "", speaker)
-        fresh = _unseen(shown, lines) if gap <= _ROLL_GAP and same_voice else lines
-        for (voice, whole), words in zip(turns, fresh, strict=True):
-            if (
-                voice is not None
-                and (words or not whole)
-                and (voice != speaker or (not voice and words == whole))
-            ):
-                builder.end_paragraph()
+        may_roll = gap <= _ROLL_GAP and (len(turns) != 1 or turns[0][0] in (None, "", speaker))
+        for (voice, whole), words in zip(turns, _unseen(shown, lines) if may_roll else lines, strict=True):
+            if voice is not None and words == whole and (voice != speaker or not voice):
+                paragraphs.append([])
                 speaker = voice
-            minutes, seconds = divmod(int(cue.start), 60)
-            time = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-            builder.extend(words, time=time, **({"speaker": speaker} if speaker else {}))
+            if words.strip():
+                paragraphs[-1].append(Phrase(words.strip(), cue.start, speaker))
         shown, last_end = [line for line in lines if line] or shown, cue.end
-    return builder.document()
+    return paragraphs
 
 
 def _cues(text: str) -> Iterator[Cue]:
@@ -132,14 +150,13 @@ def _turns(cue: Cue, speakers: set[str]) -> Iterator[tuple[str | None, str]]:
 def _unseen(shown: list[str], lines: list[str]) -> list[str]:
     """`lines`, with what rolling captions carry over from the cue before blanked out."""
     before, now = " ".join(shown)[-500:], " ".join(lines)
-    for size in range(min(len(before), len(now)), 0, -1):
-        if not before.endswith(repeated := now[:size]):
+    line_runs = {" ".join(shown[start:]) for start in range(max(0, len(shown) - 5), len(shown))}
+    for start in range(len(before)):
+        if before[start] != now[:1] or not now.startswith(repeated := before[start:]):
             continue
-        whole_lines = before[-size - 1 : -size] in ("", " ") and any(
-            repeated == " ".join(shown[start:]) for start in range(max(0, len(shown) - 5), len(shown))
-        )
-        at_word_end = now[size : size + 1] in ("", " ") or not repeated[-1].isascii()
-        if at_word_end and (whole_lines or repeated.count(" ") >= 3):
+        size = len(repeated)
+        at_word_end = now[size : size + 1] in ("", " ") or not joiner(repeated, now[size:])
+        if at_word_end and (repeated in line_runs or repeated.count(" ") >= 3):
             fresh = []
             for line in lines:
                 fresh.append(line[max(size, 0) :])

@@ -23,7 +23,7 @@ def cite(sentence: Sentence) -> str:
         heading = str(place["heading"])
         parts.append(f"§ {heading if len(heading) <= _LONGEST_HEADING else heading[:_LONGEST_HEADING] + '…'}")
     parts += [str(place[key]) for key in ("time", "speaker") if key in place]
-    return printable(" ".join(", ".join(parts).split()))
+    return " ".join(printable(", ".join(parts)).split())
 
 
 def markdown(summary: Summary) -> str:

@@ -7,7 +7,7 @@ from pithwise.readers.pdf.columns import reading_order
 from pithwise.readers.pdf.file import read_pages
 from pithwise.readers.pdf.furniture import without_furniture
 from pithwise.readers.pdf.lines import body_style, merge_rows
-from pithwise.readers.pdf.paragraphs import Paragraph, find_paragraphs
+from pithwise.readers.pdf.paragraphs import find_paragraphs
 from pithwise.text.document import Document
 
 
@@ -18,7 +18,7 @@ def read_pdf(data: bytes, limits: Limits, name: str) -> Document:
     hyphens = Hyphens("\n".join(line.text for line in lines))
     builder = Builder(limits)
     for paragraph in find_paragraphs(lines, body):
-        texts = _whole_words(paragraph, hyphens)
+        texts = hyphens.mend([line.text for line in paragraph.lines])
         first = paragraph.lines[0]
         if paragraph.kind == "heading":
             builder.heading("\n".join(texts).replace("\t", " "), page=first.page)
@@ -29,19 +29,3 @@ def read_pdf(data: bytes, limits: Limits, name: str) -> Document:
                 builder.extend(text, page=line.page)
             builder.end_paragraph()
     return builder.document()
-
-
-def _whole_words(paragraph: Paragraph, hyphens: Hyphens) -> list[str]:
-    """The text of each line, with a word that runs over its end completed from the next."""
-    texts = [line.text for line in paragraph.lines]
-    last = 0
-    for index in range(1, len(texts)):
-        start, space, head = texts[last].rpartition(" ")
-        tail, _, rest = texts[index].partition(" ")
-        if len(head) > 1 and head.endswith(("-", "\xad")):
-            word = head[:-1] + tail if head.endswith("\xad") else hyphens.join(head[:-1], tail)
-            texts[last], texts[index] = start + space + word, rest
-        elif head.endswith(("—", "–", "/")) and len(head) > 1 and ("://" not in head or not tail.isalpha()):
-            texts[last], texts[index] = texts[last] + tail, rest
-        last = index if texts[index] else last
-    return texts

@@ -4,12 +4,10 @@ Most programs write text in reading order, and that order is kept within a colum
 straight across the page, so columns are found from where the text lies.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 
-from pithwise.readers.pdf.lines import Line
+from pithwise.readers.pdf.lines import Line, is_right_to_left
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _MIN_LINES = 3
 _MAX_SPLITS = 3
 # In ems. What is narrower is a column of a table.
@@ -37,7 +35,7 @@ def reading_order(lines: list[Line], splits: int = _MAX_SPLITS) -> list[Line]:
         )
         if all(map(_is_prose, sides)):
             text = "".join(line.text for line in band_lines)
-            for side in reversed(sides) if len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 3 else sides:
+            for side in reversed(sides) if is_right_to_left(text) else sides:
                 ordered += reading_order(side, splits - 1)
         else:
             ordered += band_lines

@@ -12,6 +12,7 @@ _PAGE_NUMBER = re.compile(
     rf"(?i)[-–—\[( ]*(?:(?:page|p\.|seite|p[áa]gina|стр\.?|страница|sayfa|第) ?)?(?:\d{{1,4}}|{_ROMAN})"
     r"(?: ?(?:/|of|von|de|sur|di|van|из) ?\d{1,4})?[-–—\]) 页頁]*"
 )
+_SMALL_PRINT = 8.5
 _DEPTH = 3
 """Furniture is at most this many rows from the top or the bottom."""
 
@@ -39,14 +40,14 @@ def without_furniture(pages: list[Page], body: Style) -> list[list[Line]]:
         text = " ".join(line.text for line in row.lines)
         copies = sum(repeats[row.slot + shift, row.wording] for shift in (-1, 0, 1))
         everywhere = copies > 1 and copies >= 0.6 * filled
-        if size > 1.15 * body.size:  # such as "Chapter 2"
+        if size > max(1.15 * body.size, _SMALL_PRINT):  # such as "Chapter 2"
             return everywhere and not re.search(r"\d", text)
         if _PAGE_NUMBER.fullmatch(text):
             return row.apart or row.in_margin or everywhere
         if is_closed(text):
             return everywhere and (row.in_margin or size < body.size or not re.search(r"\d", text))
         numbered = any(_PAGE_NUMBER.fullmatch(line.text) for line in (row.lines[0], row.lines[-1]))
-        if row.apart and row.in_margin and (numbered or size < 0.95 * body.size):
+        if row.apart and row.in_margin and (numbered or size < max(0.95 * body.size, _SMALL_PRINT)):
             return True
         return everywhere or (row.apart and copies > (1 if row.in_margin else 2))
 

@@ -10,7 +10,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from pithwise.readers.clean import joiner, raise_exponent
-from pithwise.readers.pdf.lines import Line, Page, Style, join
+from pithwise.readers.pdf.lines import RIGHT_TO_LEFT, Line, Page, Style, join
 
 # PDFium puts \x02 or \ufffe for a hyphen at the end of a line, and leaves out the line break.
 _WORD = re.compile("[^ \t\r\n\xa0\x02\ufffe]+[\x02\ufffe]?")
@@ -76,6 +76,15 @@ def _run_text(run: list[Line]) -> str:
     return "".join(pieces)
 
 
+def _right_to_left(word: str, places: list[float]) -> str:
+    """PDFium reverses some Arabic and Hebrew words and not others; where the letters lie is reliable."""
+    if re.search("[0-9A-Za-z\u0660-\u0669\u06f0-\u06f9]", word):
+        return word
+    return "".join(
+        word[index] for index in sorted(range(len(word)), key=lambda index: -round(places[index], 1))
+    )
+
+
 def _spell(text: str) -> str:
     text = text.translate(_LETTERS)
     if text.isascii() and "`" not in text:
@@ -109,9 +118,13 @@ class _Glyphs:
         if not math.isfinite(angle) or abs(angle - round(angle)) > 0.1:
             return None, Line("", self._number, 0, 0, 0, Style(1, False, False))
         turn = round(angle) % 4
-        edges = (*self._edges(start, turn), *self._edges(end - 1, turn))
+        edges: tuple[float, ...] = (*self._edges(start, turn), *self._edges(end - 1, turn))
         y, style, text = self._baseline(start, turn), self._style(start), self.text[start:end]
-        if _DIGITS.search(text):
+        noted = False
+        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+            boxes = [self._edges(index, turn) for index in range(start, end)]
+            edges, text = sum(boxes, edges), _right_to_left(text, [sum(box) for box in boxes])
+        elif _DIGITS.search(text):
             if self._is_raised(start, turn, y, style.size) and _NOTE_MARK.fullmatch(text.rstrip(".,;:)")):
                 y, style = y - style.size / 3, style._replace(size=round(0.7 * style.size, 1))
             elif (
@@ -119,10 +132,10 @@ class _Glyphs:
                 and text[-1] not in ".,;:)"
                 and (lower := self._baseline(end - 1, turn)) > y + 0.2 * style.size
             ):
-                y, style = lower, self._style(end - 1)  # the first word of a footnote
+                y, style, noted = lower, self._style(end - 1), True
             else:
                 text = self._without_note_marks(start, end, turn, y, style.size)
-        return turn, Line(_spell(text), self._number, min(edges), max(edges), y, style)
+        return turn, Line(_spell(text), self._number, min(edges), max(edges), y, style, noted)
 
     def _without_note_marks(self, start: int, end: int, turn: int, y: float, size: float) -> str:
         def treat(digits: re.Match[str]) -> str:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 BULLET = r"[•◦▪▫●○■□‣⁃∙·∗*➢➤►▸✓\ue000-\uf8ff]"
 NUMBER = r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]"
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LABEL = re.compile(rf"{BULLET}|[-–—]|{NUMBER}|[\dA-Z]+(\.\d+)*\.?|\[\d+\]")
+_CELL_GAP = 2.8
 
 
 class Style(NamedTuple):
@@ -28,6 +30,8 @@ class Line:
     right: float
     y: float
     style: Style
+    noted: bool = False
+    """Whether it starts with a raised mark, as a footnote does."""
 
     @property
     def size(self) -> float:
@@ -47,6 +51,10 @@ class Line:
 class Page(NamedTuple):
     lines: list[Line]
     height: float
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and len(RIGHT_TO_LEFT.findall(text)) > len(text) / 3
 
 
 def body_style(lines: Iterable[Line]) -> Style:
@@ -69,6 +77,7 @@ def join(pieces: list[Line], text: str) -> Line:
     return replace(
         next(piece for piece in pieces if piece.size == size),
         text=text,
+        noted=pieces[0].noted or pieces[0].y < pieces[1].y - 0.2 * size,
         left=min(piece.left for piece in pieces),
         right=max(piece.right for piece in pieces),
         style=Style(size, all(word.bold for word in words), all(word.monospaced for word in words)),
@@ -83,15 +92,24 @@ def merge_rows(pieces: list[Line]) -> list[Line]:
             rows[-1].append(piece)
         else:
             rows.append([piece])
-    return [join(row, _row_text(row)) for row in rows]
+    neighbours = (rows[max(0, index - 1) : index] + rows[index + 1 : index + 2] for index in range(len(rows)))
+    return [join(row, _row_text(row, near)) for row, near in zip(rows, neighbours, strict=True)]
 
 
-def _row_text(row: list[Line]) -> str:
+def _row_text(row: list[Line], neighbours: list[list[Line]]) -> str:
+    if len(row) == 1:
+        return row[0].text
+    lefts = {round(piece.left) for other in neighbours for piece in other[1:]}
+    rights = {round(piece.right) for other in neighbours for piece in other[:-1]}
     gaps = [before.gap(after) / after.size for before, after in pairwise(row)]
-    # A justified line in a narrow column can have wide gaps too, but after every word and all alike.
-    stretched = len(gaps) > 1 and max(gaps) < 1.4 * min(gaps) < 5 and not any(" " in p.text for p in row)
+    # A justified line in a narrow column has wide gaps too, but all alike, and not under those above.
+    stretched = len(gaps) > 1 and max(gaps) < 1.4 * min(gaps) < 6 and not any(" " in p.text for p in row)
+    aligned = all(
+        round(piece.left) in lefts or round(before.right) in rights for before, piece in pairwise(row)
+    )
     texts = [row[0].text]
-    for index, (gap, piece) in enumerate(zip(gaps, row[1:], strict=True)):
-        labelled = index == 0 and gap < 4 and _LABEL.fullmatch(row[0].text)
-        texts += ["\t" if gap > 1.15 and not stretched and not labelled else " ", piece.text]
+    for gap, (before, piece) in zip(gaps, pairwise(row), strict=True):
+        labelled = before is row[0] and gap < 4 and _LABEL.fullmatch(before.text)
+        is_cell = not labelled and ((aligned and gap > 1.1) or (gap > _CELL_GAP and not stretched))
+        texts += ["\t" if is_cell else " ", piece.text]
     return "".join(texts)

@@ -12,7 +12,7 @@ from pithwise.readers.pdf.lines import BULLET, NUMBER, Line, Style
 from pithwise.text.blocks import is_closed
 
 _BULLET = re.compile(rf"{BULLET}\s*(?=\S)")
-_ITEM = re.compile(rf"(?:{NUMBER}|[-–]|\[\d+\])\s")
+_ITEM = re.compile(rf"(?:{NUMBER}|[-–—]|\[\d+\])\s")
 _CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){4}\s*(?:\d+|[ivxl]+)(?:, \d+)*$|(?:\. ){8}")
 _CAPTION = re.compile(r"(?:Fig|Tab|Abb|Рис|Табл|图|表|図)\w*\.? ?\d[\d.]*\s?[:.：–—]")
 _NOTE = re.compile(r"\d{1,3}(?![\d.)])|[*∗†‡¹²³⁴-⁹]")
@@ -32,7 +32,17 @@ class Paragraph:
 
 
 def find_paragraphs(lines: list[Line], body: Style) -> list[Paragraph]:
-    paragraphs = [paragraph for block in _blocks(lines) for paragraph in _split(block)]
+    wrapped = defaultdict[int, list[Line]](list)
+    for last, line in pairwise(lines):
+        if _runs_on(last, line) and last.style == line.style == body:
+            wrapped[last.page].append(last)
+    paragraphs = [
+        paragraph
+        for block in _blocks(lines)
+        for paragraph in _split(
+            block, _right_margin(block, wrapped[block[0].page] or wrapped[block[0].page - 1])
+        )
+    ]
     for paragraph in paragraphs:
         paragraph.kind = _kind(paragraph, body)
     _omit_footnotes(paragraphs, body)
@@ -78,10 +88,19 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
         yield block
 
 
-def _split(block: list[Line]) -> Iterator[Paragraph]:
-    left = min(line.left for line in block)
+def _right_margin(block: list[Line], wrapped: list[Line]) -> float:
+    """A list of short items does not show the margin; the `wrapped` lines of its column do."""
+    first = block[0]
     rights = sorted(line.right for line in block)
     right = rights[-1 - len(rights) // 8]  # a few lines may stick out into the margin
+    if any(_runs_on(last, line) for last, line in pairwise(block)) or first.text[0].islower():
+        return right
+    near = sorted(line.right for line in wrapped[:200] if -1 < (first.left - line.left) / first.size < 5)
+    return max(right, near[len(near) // 2]) if near and _same_size(first.size, wrapped[0].size) else right
+
+
+def _split(block: list[Line], right: float) -> Iterator[Paragraph]:
+    left = min(line.left for line in block)
     start = 0
     for index, (last, line) in enumerate(pairwise(block), 1):
         if _starts_paragraph(last, line, left, right, index - start == 1):
@@ -134,23 +153,22 @@ def _kind(paragraph: Paragraph, body: Style) -> Kind:
 
 
 def _omit_footnotes(paragraphs: list[Paragraph], body: Style) -> None:
-    """Small print at the foot of a column, from the first paragraph that starts with a note's mark."""
-    small: list[Paragraph] = []
-    for paragraph, following in pairwise([*paragraphs, None]):
-        if paragraph is None or paragraph.lines[0].size > 0.94 * body.size:
-            small = []
-            continue
-        last = paragraph.lines[-1]
-        if small or (paragraph.kind != "row" and _NOTE.match(paragraph.lines[0].text)):
-            small.append(paragraph)
+    """From a paragraph that starts with a note's mark to the foot of its column, if all is small or marked."""
+    notes: list[Paragraph] = []
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
+        first, last = paragraph.lines[0], paragraph.lines[-1]
+        if first.size > 0.94 * body.size and not first.noted:
+            notes = []
+        elif notes or ((first.noted or paragraph.kind != "row") and _NOTE.match(first.text)):
+            notes.append(paragraph)
         if (
             following is None
             or following.lines[0].page != last.page
             or following.lines[0].y < last.y - 2 * last.size
         ):
-            for note in small:
+            for note in notes:
                 note.kind = "omitted"
-            small = []
+            notes = []
 
 
 def _omit_contents(paragraphs: list[Paragraph]) -> None:
