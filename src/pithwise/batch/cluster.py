@@ -5,7 +5,9 @@ and an example that crashes takes no Dask worker, and nobody else's tasks, with 
 """
 
 import hashlib
+import logging
 import os
+import pickle
 import threading
 import time
 import warnings
@@ -33,10 +35,12 @@ class Cluster:
 
     def __init__(self, function: bytes, address: str) -> None:
         require("cluster", "distributed")
-        import logging
-
+        from dask import config, utils
         from distributed import Client
 
+        patience = min(
+            _CONNECT_SECONDS, utils.parse_timedelta(config.get("distributed.comm.timeouts.connect"))
+        )
         self._function, self._address = function, address
         self._key = hashlib.sha256(function + os.urandom(16)).hexdigest()
         self._task = _by_value()
@@ -45,7 +49,7 @@ class Cluster:
         self._log = logging.getLogger("distributed.client")
         self._log_level = self._log.level
         try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client: Any = Client(address, timeout=patience, set_as_default=False)  # type: ignore[no-untyped-call]
         except (ValueError, TypeError) as error:
             raise UsageError(
                 f"{address!r} is no scheduler address, such as tcp://host:8786: {error}"
@@ -68,8 +72,6 @@ class Cluster:
         return self._submit(None, chunk) or self._submit(self._function, chunk)
 
     def _submit(self, function: bytes | None, chunk: list[bytes]) -> bytes:
-        import pickle
-
         from distributed import KilledWorker
 
         # As one string of bytes, Dask does not search the arguments for other tasks.
@@ -106,8 +108,6 @@ def _by_value() -> Callable[[str, bytes], bytes | str]:
             return "a worker has no pithwise"
         if pithwise.__version__ != version:
             return f"a worker has pithwise {pithwise.__version__}"
-        import pickle
-
         from pithwise.batch.cluster import run_on_worker
 
         return run_on_worker(*pickle.loads(request))

@@ -4,20 +4,22 @@ import ast
 import contextlib
 import csv
 import json
+import re
 import warnings
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pithwise.batch.corpus_text import Broken, CorpusText, Record
-from pithwise.batch.example import Columns, fold
+from pithwise.batch.example import Columns
 from pithwise.errors import InputError
 
 _SEPARATORS = ",;\t|"
 # A table of one column has no separator, so its commas are text.
 _NO_SEPARATOR = "\x1f"
 _TITLE_LINES = 50
+_JSON_KEY = re.compile(r'\s*"[^"]*"\s*:')
 
 
 def csv_records(text: CorpusText, columns: Columns) -> Iterator[Record]:
@@ -44,24 +46,45 @@ def _names(row: list[str]) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _find_header(head: str, columns: Columns) -> tuple[int, str, list[str]]:
-    """The header's line number, its separator and its names. It is the first line to name the text."""
-    candidates = []
+class _Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def _find_header(head: str, columns: Columns) -> _Header:
+    """The first line that names the text column; failing that, the one that looks most like a header."""
+    named: list[_Header] = []
+    others: list[_Header] = []
     for number, line in enumerate(head.split("\n", _TITLE_LINES)[:_TITLE_LINES], 1):
-        for separator in _SEPARATORS:
-            with contextlib.suppress(csv.Error):
-                names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-                candidates.append((number, separator if len(names) > 1 else _NO_SEPARATOR, names))
-
-    def rank(candidate: tuple[int, str, list[str]]) -> tuple[bool, bool, int, int]:
-        number, _, names = candidate
-        # A title that is only "Articles" loses to a header of several columns beneath it.
-        return columns.has_text(names), sum(map(bool, names)) > 1, -number, len(names)
-
-    best = max(candidates, key=rank, default=(1, ",", []))
-    if not columns.has_text(best[2]) and any(len(fold(name)) > 60 for name in best[2]):
+        for header in _readings(number, line):
+            # A row of data may hold the word "article" too.
+            is_row = any(
+                name.isdigit() or len(name.split()) > 4 or name.endswith(".") for name in header.names
+            )
+            is_row = is_row and any(
+                len(above.names) == len(header.names) for above in others if all(above.names)
+            )
+            is_prose = bool(named) and header.separator + " " in line
+            fits = columns.has_text(header.names) and not (is_row or is_prose or _JSON_KEY.match(line))
+            (named if fits else others).append(header)
+    # A title that is only "Articles" loses to a header of several columns beneath it.
+    best = max(
+        named or others, key=lambda header: (sum(map(bool, header.names)) > 1, -header.line), default=None
+    )
+    if best is None or (not named and any(len(name) > 60 for name in best.names)):
         raise InputError("not a corpus: expected JSON Lines, JSON, Parquet, or CSV with a header row")
     return best
+
+
+def _readings(number: int, line: str) -> list[_Header]:
+    """The line as a header under each separator that it has, widest first."""
+    readings = []
+    for separator in [separator for separator in _SEPARATORS if separator in line] or [_NO_SEPARATOR]:
+        with contextlib.suppress(csv.Error):
+            names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+            readings.append(_Header(number, separator if len(names) > 1 else _NO_SEPARATOR, names))
+    return sorted((header for header in readings if any(header.names)), key=lambda header: -len(header.names))
 
 
 class _Rows:

@@ -9,7 +9,7 @@ from pithwise.batch.corpus_text import Broken, CorpusText, Record
 from pithwise.errors import InputError
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]"])')
-_RECORD_LINE = re.compile(r'^\{ ?".*\}[ \t,]*$', re.MULTILINE)
+_RECORD_LINE = re.compile(r'^\{ ?"[^"].*\}[ \t,]*$', re.MULTILINE)
 _SECOND_RECORD = re.compile(r'\s*\S.*\n\s*\{ ?"')
 _ARRAY = re.compile(r"\s*\[")
 _WRAPPED_ARRAY = re.compile(

@@ -114,7 +114,7 @@ def _find(columns: Columns, header: tuple[str, ...]) -> dict[str, tuple[str, ...
 def to_example(record: Any, columns: Columns, number: int, origin: str) -> Example | BadRecord:
     if not isinstance(record, dict):
         return BadRecord(number, f'a record is an object with "documents", not {_kind(record)}', origin)
-    if not columns.text and "body" in record and ("snippets" in record or "ideal_answer" in record):
+    if not columns.text and _is_bioasq(record):
         record = _from_bioasq(record)
     header = tuple(record)
     found = _find(columns, header)
@@ -153,11 +153,18 @@ def _texts(value: Any, key: str) -> list[str]:
         return []
     texts = []
     for item in value if isinstance(value, list) else [value]:
-        text = item.get("text", item) if isinstance(item, dict) else item
+        if isinstance(item, dict) and "text" not in item:
+            raise InputError(f'{key!r} holds an object with no "text"')
+        text = item["text"] if isinstance(item, dict) else item
         if not isinstance(text, str):
             raise InputError(f"{key!r} must be text or a list of texts, but holds {_kind(text)}")
         texts.append(text)
     return texts
+
+
+def _is_bioasq(record: dict[str, Any]) -> bool:
+    has_addresses = "documents" in record and record.get("type") in ("yesno", "factoid", "list", "summary")
+    return "body" in record and (has_addresses or "snippets" in record or "ideal_answer" in record)
 
 
 def _from_bioasq(question: dict[str, Any]) -> dict[str, Any]:
