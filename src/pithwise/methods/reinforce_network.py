@@ -33,6 +33,11 @@ class Walk:
     decided: list[int] = field(default_factory=list)
     selected: list[int] = field(default_factory=list)
 
+    def chance_of_actions(self) -> Matrix:
+        chance = self.skip_chance.copy()
+        chance[self.selected] = 1 - chance[self.selected]
+        return chance
+
 
 class Network:
     """Pr(skip) = σ(max(0, s·Ws + bs)·Wh + bh), over the rows of Ws that one input uses."""
@@ -63,7 +68,7 @@ class Network:
                         array[rest:] = values
         return walk
 
-    def gradients(self, walks: Sequence[Walk], factors: Sequence[float]) -> Tensors:
+    def gradients(self, walks: Sequence[Walk], factors: Sequence[float | Matrix]) -> Tensors:
         """Of the sum over walks of factor × the actions' mean cross-entropy. `hidden` is by `state.rows`."""
         errors = np.zeros((len(walks), self._state.sentences), self._output.dtype)
         for error, walk, factor in zip(errors, walks, factors, strict=True):

@@ -24,20 +24,24 @@ def listed(corpora: Corpora) -> list[Any]:
     return [corpora] if is_one else list(corpora)  # type: ignore[arg-type]
 
 
-def load_examples(corpora: Corpora, reading: Mapping[str, Any]) -> tuple[list[Example], list[dict[str, Any]]]:
+def load_examples(
+    corpora: Corpora, reading: Mapping[str, Any], need_references: bool = True
+) -> tuple[list[Example], list[dict[str, Any]]]:
     """The examples, and the name and SHA-256 of each corpus. `reading` is passed to `read_corpus`."""
     items = listed(corpora)
     if not items:
         raise UsageError("there are no examples to learn from")
     if all(isinstance(item, Example) for item in items):
-        return [*map(_checked, items)], [{"name": "examples", "sha256": digest(items)}]
+        return [_checked(item, need_references) for item in items], [
+            {"name": "examples", "sha256": digest(items)}
+        ]
     examples, names = [], []
     for path in items:
         if not isinstance(path, str | os.PathLike):
             raise UsageError(
                 f"a corpus is a path or a list of pithwise.batch.Example, not {type(path).__name__}"
             )
-        found = [*map(_checked, read_corpus(path, **reading))]
+        found = [_checked(example, need_references) for example in read_corpus(path, **reading)]
         if not found:
             raise InputError(f"{path}: no examples")
         examples += found
@@ -71,14 +75,14 @@ def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[E
     return [one for one, group in pairs if group not in held], [one for one, group in pairs if group in held]
 
 
-def _checked(example: Example) -> Example:
+def _checked(example: Example, need_references: bool) -> Example:
     origin = example.origin or f"example {example.id}"
     for role, texts in (("documents", example.documents), ("references", example.references)):
         if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
             raise UsageError(f"{origin}: {role} must be a list of texts")
     if not any(map(_has_words, example.documents)):
         raise InputError(f"{origin}: no words to summarize")
-    if not any(map(_has_words, example.references)):
+    if need_references and not any(map(_has_words, example.references)):
         raise InputError(f"{origin}: no reference summary to learn from (see --reference-column)")
     return example
 

@@ -14,10 +14,10 @@ from pithwise.files import StrPath
 from pithwise.methods.encoder import Encoder, as_encoder
 from pithwise.methods.policy_file import PolicyFile, Tensors
 from pithwise.methods.reinforce import Reinforce
-from pithwise.methods.reinforce_network import Network
+from pithwise.methods.reinforce_network import Network, Walk
 from pithwise.methods.reinforce_settings import Settings
 from pithwise.methods.reinforce_state import State
-from pithwise.methods.reinforce_vocabulary import Vocabulary
+from pithwise.methods.reinforce_vocabulary import Matrix, Vocabulary
 from pithwise.process.budget import UNLIMITED
 from pithwise.process.episode import Episode
 from pithwise.text.source import Source
@@ -63,8 +63,10 @@ class ReinforceLearner(Learner):
             walks.append(network.walk(episode, random.uniform(-p, 1 + p, state.sentences).tolist()))
             rewards.append(episode.step(episode.stop_action))
         expected = fmean(rewards) if baseline else 0.0
-        factors = [reward - expected for reward in rewards]
-        if any(factors):
+        if any(reward != expected for reward in rewards):
+            factors = [
+                _factor(reward - expected, walk, p) for walk, reward in zip(walks, rewards, strict=True)
+            ]
             self._adam.step(network.gradients(walks, factors), rows={"hidden": state.rows})
         return rewards
 
@@ -108,6 +110,16 @@ class ReinforceLearner(Learner):
 
     def _parse(self, example: Example) -> Source:
         return Source.parse(example.documents, self._setup.language)
+
+
+def _factor(advantage: float, walk: Walk, p: float) -> float | Matrix:
+    """What each decision's gradient is multiplied by. Without a baseline it is simply the reward."""
+    if advantage >= 0:
+        return advantage
+    # An action is blamed only as far as the policy chose it. Blame for what exploration forced would
+    # drive a chance that is already near 0 down without end, and lock the agent into its first habit.
+    chance = walk.chance_of_actions()
+    return advantage * chance / (chance + p)
 
 
 def _continued(start: PolicyFile, encoder: Encoder | StrPath | None, changes: dict[str, Any]) -> Reinforce:
