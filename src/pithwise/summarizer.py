@@ -69,6 +69,8 @@ class Summarizer:
         self._budget = _one_budget(budgets, tokenizer)
         if not callable(units) and units not in UNIT_NAMES:
             raise UsageError(f"units must be a function or one of {', '.join(UNIT_NAMES)}, not {units!r}")
+        if compress not in (True, False, None):
+            raise UsageError(f"compress must be True or False, not {compress!r}")
         self._language = None if language is None else language_code(language)
         self._seed = 0 if seed is None else _whole_number("seed", seed, least=0)
         self._compress, self._units = bool(compress), units

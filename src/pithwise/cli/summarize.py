@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pithwise.cli.options import add_summary_options, summary_options
+from pithwise.cli.options import add_summary_options, summary_options, typed_text
 from pithwise.cli.terminal import report, show, show_json
 from pithwise.errors import InputError, UsageError
 
@@ -47,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _read_inputs(args: argparse.Namespace) -> tuple[list["Document"], bool]:
     """The documents, and whether a file in a folder had to be skipped."""
+    from dataclasses import replace
+
     from pithwise.readers import Limits, find_files, read, read_stream
 
     limits = Limits() if args.max_bytes is None else Limits(args.max_bytes)
@@ -68,4 +70,5 @@ def _read_inputs(args: argparse.Namespace) -> tuple[list["Document"], bool]:
                     skipped = True
         else:
             documents.append(read(name, encoding=args.encoding, limits=limits))
-    return documents, skipped
+    named = [replace(document, name=document.name and typed_text(document.name)) for document in documents]
+    return named, skipped

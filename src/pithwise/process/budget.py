@@ -1,11 +1,13 @@
 """How long a summary may be."""
 
+import copy
 import math
 import numbers
 import os
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +43,16 @@ class Budget:
     length: Length = count_words
     _: KW_ONLY
     unit: str = "custom"
+    is_share: bool = False  # a share of the input was asked for, so it should be nearly filled
 
     def __post_init__(self) -> None:
         if isinstance(self.limit, bool) or not isinstance(self.limit, numbers.Real) or not self.limit > 0:
             raise UsageError(f"a budget must be a number above 0, not {self.limit!r}")
         if not callable(self.length):
             raise UsageError("a budget's length must be a function of the summary's text")
+        empty = self.length("")
+        if not isinstance(empty, numbers.Real) or math.isnan(empty):
+            raise UsageError(f"a budget's length must return a number, not {empty!r}")
 
     @classmethod
     def of(cls, unit: str, limit: float) -> "Budget":
@@ -72,7 +78,8 @@ UNLIMITED = Budget.of("words", math.inf)
 
 
 def ratio_budget(ratio: float, units: Sequence[Unit]) -> Budget:
-    return Budget.of("words", max(1, math.floor(ratio * sum(count_words(unit.text) for unit in units))))
+    words = sum(count_words(unit.text) for unit in units)
+    return Budget(max(1, math.floor(ratio * words)), unit="words", is_share=True)
 
 
 def default_budget(units: Sequence[Unit]) -> Budget:
@@ -94,8 +101,8 @@ class TokenCount:
             return tokenizer
         if isinstance(tokenizer, str | os.PathLike):
             tokenizer = _read_tokenizer(Path(tokenizer))
-        elif getattr(tokenizer, "truncation", None) or getattr(tokenizer, "padding", None):
-            tokenizer = _unbounded(type(tokenizer).from_str(tokenizer.to_str()))
+        if type(tokenizer).__module__.partition(".")[0] == "tokenizers":
+            tokenizer = _unbounded(tokenizer)
         if not callable(getattr(tokenizer, "encode", tokenizer)):
             raise UsageError("tokenizer must be a tokenizer.json path, an object with encode, or a function")
         return cls(tokenizer)
@@ -103,7 +110,11 @@ class TokenCount:
     def __call__(self, text: str) -> int:
         encode = getattr(self.tokenizer, "encode", self.tokenizer)
         tokens = encode(text.encode(errors="replace").decode())
-        return int(tokens) if isinstance(tokens, numbers.Real) else len(tokens)
+        if isinstance(tokens, numbers.Real):
+            return int(float(tokens))
+        if not isinstance(tokens, Sized):
+            raise UsageError(f"a tokenizer must return tokens or their count, not {type(tokens).__name__}")
+        return len(tokens)
 
 
 def _read_tokenizer(path: Path) -> Any:
@@ -111,13 +122,18 @@ def _read_tokenizer(path: Path) -> Any:
     from tokenizers import Tokenizer
 
     try:
-        return _unbounded(Tokenizer.from_file(str(path)))
+        return Tokenizer.from_file(str(path))
     except Exception as error:  # tokenizers raises the bare class
         raise InputError(f"{path}: cannot load it as a tokenizer.json: {error}") from error
 
 
 def _unbounded(tokenizer: Any) -> Any:
     # Truncation would report a long summary as short, and padding a short one as long.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
+    if hasattr(tokenizer, "no_truncation"):  # before the library's version 1
+        if tokenizer.truncation or tokenizer.padding:
+            tokenizer = copy.deepcopy(tokenizer)
+            tokenizer.no_truncation()
+            tokenizer.no_padding()
+        return tokenizer
+    compiled = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+    return partial(compiled.encode, padding=None, truncation=None)

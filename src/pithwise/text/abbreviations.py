@@ -13,6 +13,7 @@ from pithwise.text.tokens import fold
 _LEADING = frozenset(
     """Mr Mrs Ms Messrs Dr Drs Prof Gov Sen Sens Rep Reps Gen Lt Col Sgt Capt Cpl Maj Adm Cmdr Rev Mt Hon
     Spc Pfc Pvt Mme Mmes MM Mlle Mgr Pr Dra Sr Sra Srta Sig Dott Avv Ing Dhr dhr Mevr mevr Hr Doç Sn
+    dr prof sig dott mr mrs
     e.g E.g i.e I.e vs cf Cf viz bzw vgl Vgl ggf inkl sog z.B d.h bijv o.a ул им проф डॉ श्री प्रो د""".split()
 )
 # These are short forms before a number or a bracket, in any case, and may be words elsewhere.
@@ -20,6 +21,8 @@ _BEFORE_NUMBER = frozenset(
     """al no nos nr vol art ch chap ref refs p pp pág eq eqs eqn fig figs sec sect tab abb abs ca approx
     ex def thm alg jan feb mar apr jun jul aug sep sept oct nov dec стр рис""".split()
 )
+# These may end a sentence. They are common enough to be taken for ordinary words.
+_COMMON_FORMS = frozenset("al etc ecc usw enz inc co ca mio jan feb aug sept oct nov calif ee uu ud".split())
 _ORDINAL_STOP = frozenset("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())
 _ENGLISH_OPENERS = frozenset(
     """A After Also Although An And As At Because Before But Each For He Her Here His How However I If In It
@@ -28,9 +31,10 @@ _ENGLISH_OPENERS = frozenset(
 )
 _LONGEST = 7
 # Zipf frequencies: a word this common opens sentences; one this common is no short form.
-_OPENER, _ORDINARY = 6.2, 4.6
+_OPENER, _ORDINARY = 6.2, 4.3
 _LAST_WORD = re.compile(r"[^\s(\[\"'`’“„‘«»¿¡/–—]*$")
 _FIRST_WORD = re.compile(r"\W*(\w*)(\.?)")
+_VOWEL = re.compile("[aeiouAEIOU]")
 _NO_VOWEL = re.compile(r"(?!Hm|Mm|Sh)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]{1,2}")
 
@@ -58,9 +62,12 @@ def _is_short_form(word: str, language: str) -> bool:
         return language in _ORDINAL_STOP and len(word) <= 2
     if len(word) == 1 and word.lower() != word.upper():
         return word.isupper() or word == "v" or language != "en"
-    if _DOTTED.fullmatch(word) or word in ("al", "etc") or _NO_VOWEL.fullmatch(word):
+    if _DOTTED.fullmatch(word) or word.lower() in _COMMON_FORMS or _NO_VOWEL.fullmatch(word):
         return True
-    if word in ("", "No") or (language == "en" and word.islower() and _zipf(word, language) >= _ORDINARY):
+    if word.isupper() or not word:
+        return word.title() in _LEADING
+    # sentencex lists many plain words, such as "May" and Italian "ore".
+    if _VOWEL.search(word) and _zipf(word, language) >= _ORDINARY:
         return False
     # sentencex knows the short forms of many languages, but does not export its lists.
     return len(sentencex.segment(language, f"Xxxx xxxx {word}. Xxxx xxxx.")) == 1

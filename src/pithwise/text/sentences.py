@@ -38,7 +38,7 @@ _ENCLOSING_MARK = re.compile("[\"“«»„「『(（\\[`‘]| '|^'")
 @cache
 def _enclosed() -> re.Pattern[str]:
     """Quotations and brackets. The bound keeps an unmatched mark from swallowing a page."""
-    pairs = ["“”", "«»", "„“", "「」", "『』", "（）", r"()", "[]"]
+    pairs = zip("“«„「『（([", "”»“」』）)]", strict=True)
     paired = [rf"\{left}[^\{left}\{right}]{{1,600}}+\{right}" for left, right in pairs]
     ambiguous = [
         r'"(?<![\w.,!?]")(?! )[^"]{1,600}+"(?!\w)',
