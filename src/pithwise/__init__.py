@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pithwise.errors import InputError, MissingExtraError, PithwiseError, PithwiseWarning, UsageError
 
 if TYPE_CHECKING:
+    from pithwise.batch.many import summarize_many
     from pithwise.methods.asrl import ASRL
     from pithwise.methods.loading import load_policy
     from pithwise.process.budget import Budget
@@ -29,6 +30,7 @@ __all__ = [
     "load_policy",
     "read",
     "summarize",
+    "summarize_many",
 ]
 
 # Each name loads on first use, so that `pithwise --help` does not pay for NumPy.
@@ -41,6 +43,7 @@ _HOMES = {
     "load_policy": "methods.loading",
     "read": "readers",
     "summarize": "summarizer",
+    "summarize_many": "batch.many",
 }
 
 

@@ -1,0 +1,74 @@
+"""What can be said of a stem or a pair of stems, from where and how often it occurs."""
+
+import numpy as np
+
+from pithwise.methods.policy.mentions import Mentions
+from pithwise.methods.policy.network import Rows, sigmoid, table
+from pithwise.methods.policy.reading import Reading
+from pithwise.methods.policy.sentence_features import SentenceFeatures
+from pithwise.text.terms import Floats
+
+_OPENINGS = (1, 3, 8)  # sentences
+
+
+def describe_words(reading: Reading, sentences: SentenceFeatures, salience: Floats) -> Rows:
+    """`salience` is the sentence network's output."""
+    words = reading.words
+    share = np.log(words.count / max(1, len(words.concepts)))
+    weighted = words.count * reading.content
+    columns = [
+        *_spread(reading, words, sentences, salience),
+        reading.word_asked, reading.zipf, reading.content, share - np.log(10) * (reading.zipf - 9),
+        weighted / weighted.max(initial=1), reading.stem_capitals, reading.stem_digits,
+        np.log(reading.stem_letters), reading.has_rarity,
+        *(np.bincount(side, minlength=len(words)) / words.count for side in reading.pair_stems),
+    ]  # fmt: skip
+    return Rows(table(columns, len(words)), reading.stem_cues[:, None])
+
+
+def describe_pairs(reading: Reading, sentences: SentenceFeatures, salience: Floats, words: Floats) -> Rows:
+    """`words` is the word network's output."""
+    pairs, (left, right) = reading.pairs, reading.pair_stems
+    stems = table(
+        [words[:, :2], reading.zipf, reading.stem_capitals, reading.stem_digits, reading.word_asked],
+        len(words),
+    )
+    columns = [
+        *_spread(reading, pairs, sentences, salience),
+        reading.pair_asked, stems[left], stems[right], left == right,
+        np.log(pairs.count / reading.words.count[left]), np.log(pairs.count / reading.words.count[right]),
+    ]  # fmt: skip
+    return Rows(
+        table(columns, len(pairs)), np.stack([reading.stem_cues[left], reading.stem_cues[right]], axis=1)
+    )
+
+
+def _spread(
+    reading: Reading, mentions: Mentions, sentences: SentenceFeatures, salience: Floats
+) -> list[object]:
+    concept, sentence, first = mentions.entry_concept, mentions.entry_sentence, mentions.first_entry
+    frequency, documents = mentions.sentence_frequency, len(reading.document_starts)
+    in_documents = mentions.within(reading.document)[1]
+    opening = reading.prose_position[sentence[in_documents]]
+    holders = np.bincount(concept[in_documents], minlength=len(mentions))
+    chances = sigmoid(salience)
+    focus = np.exp(2 * (salience[:, -1] - salience[:, -1].max()))
+    signals = table([salience, 1 / (1 + reading.prose_position), sentences.signals], reading.size)
+    # Most concepts occur once, and need no pooling.
+    highest = signals[sentence[first]]
+    average = highest.copy()
+    recurring = np.flatnonzero(frequency > 1)
+    if len(recurring):
+        entries = signals[sentence[(frequency > 1)[concept]]]
+        starts = np.cumsum(frequency[recurring]) - frequency[recurring]
+        highest[recurring] = np.maximum.reduceat(entries, starts)
+        average[recurring] = np.add.reduceat(entries, starts) / frequency[recurring, None]
+    return [
+        np.log1p(mentions.count * reading.scale), np.log1p(frequency * reading.scale), frequency == 1,
+        np.log(frequency / reading.size), np.log(holders), holders / documents,
+        *(np.bincount(concept[in_documents], opening < size, len(mentions)) / documents for size in _OPENINGS),
+        sentence[first] / reading.size, (sentence[first + frequency - 1] - sentence[first]) / reading.size,
+        np.log(mentions.by_concept(focus) / focus.sum() + 1e-4), mentions.by_concept(focus) / focus.sum(),
+        *(np.log(mentions.by_concept(chance) * reading.scale + 1e-3) for chance in chances.T),
+        highest, average, highest[:, : salience.shape[1]] - salience.max(axis=0), sentences.overall[None],
+    ]  # fmt: skip

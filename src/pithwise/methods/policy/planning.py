@@ -1,0 +1,142 @@
+"""Spending a budget of any size in linear time: by sections of the input, and in rounds."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from pithwise.methods.policy.rollouts import Goal, Progress, Rollouts
+from pithwise.methods.policy.shortlist import Appraisal, Shortlist
+from pithwise.process.episode import Episode
+from pithwise.text.terms import Ints
+from pithwise.text.unit import Unit
+
+# In tokens: the longest summary that training shows, and the longest input that is taken as one whole.
+_ROUND, _SECTION = 300, 20_000
+_BY_MERIT, _BY_WORTH, _OPENING = 26, 8, 3
+_CHANCES = 3  # rounds in which a sentence may be passed over
+
+Forms = Callable[[Unit], Sequence[Unit]]
+Chooser = Callable[[Rollouts, bool], list[int]]
+
+
+class Plan:
+    """One input under one budget. `trims` gives the shortened forms that a sentence may take."""
+
+    def __init__(self, appraisal: Appraisal, episode: Episode, trims: Forms | None = None) -> None:
+        self.appraisal, self.episode, self._trims = appraisal, episode, trims
+        reading = appraisal.reading
+        self._rows = reading.source.first_copies
+        self._tokens_per_cost = max(1.0, float(reading.tokens[self._rows].sum())) / max(
+            1e-9, episode.costs.sum()
+        )
+        self._room = min(episode.room, float(episode.costs.sum()))
+        self._tokens = self._room * self._tokens_per_cost
+        self._must_fill = episode.budget.is_exact or episode.budget.is_share or self._tokens > _ROUND
+
+    def opening(self) -> Rollouts | None:
+        """The whole choice as one round, which is what training plays; None if nothing fits."""
+        numbers = self._shortlisted(self._ranked(np.arange(len(self._rows))), self._room)
+        return self._rollouts(numbers, self._room, None) if len(numbers) else None
+
+    def carry_out(self, choose: Chooser) -> None:
+        """Fill the episode. `choose` is told whether its round is the only one."""
+        sections = self._sections()
+        if len(sections) == 1 and self._tokens <= _ROUND:
+            if (rollouts := self.opening()) is not None:
+                self._take(rollouts.shortlist, choose(rollouts, True))
+        else:
+            self._play_rounds(sections, choose)
+        if self._must_fill or not self.episode.chosen:
+            self._top_up()
+
+    def _sections(self) -> list[Ints]:
+        """A general summary of a book gives each part its share."""
+        reading, numbers = self.appraisal.reading, np.arange(len(self._rows))
+        ends = np.cumsum(reading.tokens[self._rows])
+        if reading.query or ends[-1] <= _SECTION:
+            return [numbers]
+        sentences = self._room if self.episode.budget.is_exact else self._tokens / 35
+        count = max(1, int(min(sentences, 4 * ends[-1] / _SECTION)))
+        return np.split(numbers, np.searchsorted(ends, ends[-1] * np.arange(1, count) / count))
+
+    def _play_rounds(self, sections: list[Ints], choose: Chooser) -> None:
+        episode, appraisal = self.episode, self.appraisal
+        size = appraisal.reading.size
+        progress = Progress(np.zeros(len(appraisal.worth), np.int64), np.zeros(size, np.bool_), size)
+        rounds = math.ceil(self._tokens / _ROUND / len(sections))
+        reserved, share = self._room, self._room / rounds / len(sections)
+        for section in sections:
+            waiting, offers = iter(self._ranked(section).tolist()), dict[int, int]()
+            for _ in range(rounds):
+                reserved -= share
+                # What a round leaves unspent passes to the next, up to a point.
+                room = min(
+                    episode.room - max(0, reserved - 1e-6), max(2 * share, _ROUND / self._tokens_per_cost)
+                )
+                offers = {
+                    n: times + 1 for n, times in offers.items() if times < _CHANCES and episode.available[n]
+                }
+                offers |= dict.fromkeys(islice(waiting, _BY_MERIT + _BY_WORTH - len(offers)), 0)
+                numbers = np.array([n for n in offers if episode.costs[n] <= room], np.int64)
+                if len(numbers):
+                    rollouts = self._rollouts(np.sort(numbers), room, progress)
+                    shortlist = rollouts.shortlist
+                    for pick in self._take(shortlist, choose(rollouts, False)):
+                        progress.covered[shortlist.concepts] += shortlist.counts[pick]
+                        progress.chosen[shortlist.rows[pick]] = True
+                        progress = progress._replace(first=min(progress.first, int(shortlist.rows[pick])))
+
+    def _ranked(self, numbers: Ints) -> Ints:
+        return numbers[np.argsort(-self.appraisal.merit[self._rows[numbers]], kind="stable")]
+
+    def _shortlisted(self, ranked: Ints, room: float) -> Ints:
+        appraisal, reading = self.appraisal, self.appraisal.reading
+        # A trim can bring a sentence inside the budget.
+        fitting = ranked[self.episode.costs[ranked] <= room * (1.5 if self._trims else 1)]
+        rows = self._rows[fitting]
+        worth = appraisal.merit[rows] * (reading.tokens[rows] + 6)
+        best = np.zeros(reading.size + 1, np.bool_)
+        best[rows[:_BY_MERIT]] = best[rows[np.argsort(-worth, kind="stable")[:_BY_WORTH]]] = True
+        leaned_on = best[rows + 1] & (np.append(reading.flaws.leaning, 0)[rows + 1] > 0)
+        opens = (reading.prose_position[rows] < _OPENING) & (reading.document[rows] == 0)
+        return np.sort(fitting[best[rows] | (leaned_on | opens) & (reading.flaws.fragment[rows] == 0)])
+
+    def _rollouts(self, numbers: Ints, room: float, progress: Progress | None) -> Rollouts:
+        episode = self.episode
+        forms, costs = [episode.units[number] for number in numbers.tolist()], episode.costs[numbers]
+        if self._trims:
+            trimmed = [form for unit in forms for form in self._trims(unit)]
+            forms, costs = forms + trimmed, np.append(costs, [episode.cost(form) for form in trimmed])
+        shortlist = Shortlist(self.appraisal, self._rows[[form.number for form in forms]], forms, costs)
+        goal = Goal(
+            room,
+            max(1.0, room * self._tokens_per_cost),
+            self._fill(),
+            self._must_fill,
+            episode.budget.is_exact,
+        )
+        return Rollouts(shortlist, goal, 1, progress)
+
+    def _fill(self) -> float:
+        if self._must_fill:
+            return 1.0 if self.episode.budget.is_exact else 0.93
+        # A question may have a short answer, but who allows many words expects more than a line.
+        return min(0.8, max(0.0, self._tokens - 80) / 200) if self.appraisal.reading.query else 0.85
+
+    def _take(self, shortlist: Shortlist, picks: list[int]) -> list[int]:
+        return [
+            pick for pick in picks if self.episode.add(shortlist.forms[pick].number, shortlist.forms[pick])
+        ]
+
+    def _top_up(self) -> None:
+        episode = self.episode
+        for number in self._leftovers():
+            if episode.chosen and episode.room <= (1 - self._fill()) * self._room:
+                return
+            if episode.fits(number):
+                episode.add(number)
+
+    def _leftovers(self) -> Iterator[int]:
+        yield from self._ranked(np.flatnonzero(self.episode.available)).tolist()

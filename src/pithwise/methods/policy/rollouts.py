@@ -1,0 +1,227 @@
+"""Many summaries built side by side over one shortlist, and what the policy sees of each action."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pithwise.methods.policy.network import Network, Rows
+from pithwise.methods.policy.shortlist import PAIR_WEIGHT, Shortlist
+from pithwise.methods.policy.values import WORD_LEVELS
+from pithwise.text.terms import Floats, Ints, Mask
+
+NEAR_DUPLICATE = 0.55
+# Subtracted from a score, these rank the last resorts: each is taken only when all milder ones are gone.
+_EARLY_STOP, _LEANING_OPENING, _DUPLICATE, _FRAGMENT, _STOP_UNFILLED = 40, 80, 120, 160, 400
+ILLEGAL = -1e9
+# Subtracted from the reward, which is ROUGE-1 plus `PAIR_WEIGHT` times ROUGE-2.
+_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.03, 0.05, 0.012, 0.15, 0.5
+_FREE_OVERLAP = 0.35
+# The policy starts as greedy coverage; its network learns what to add to this.
+_GREED = 12.0
+
+
+class Goal(NamedTuple):
+    room: float  # in the budget's unit
+    tokens: float  # the same, roughly, in tokens
+    fill: float  # the share of it that a reader expects to see used
+    must_fill: bool
+    is_exact: bool
+
+
+class Progress(NamedTuple):
+    """What earlier rounds of a long summary hold."""
+
+    covered: Ints  # by concept
+    chosen: Mask  # by sentence
+    first: int  # the earliest chosen sentence
+
+
+class View(NamedTuple):
+    """By rollout and action; the last action is to stop."""
+
+    features: Floats
+    prior: Floats
+    gains: Floats  # by rollout, candidate, and stems or pairs
+
+
+class Rollouts:
+    """The rules are `Episode`'s, in array form. A finished summary is replayed through a real episode."""
+
+    def __init__(
+        self, shortlist: Shortlist, goal: Goal, count: int, progress: Progress | None = None
+    ) -> None:
+        self.shortlist, self.goal = shortlist, goal
+        size, rows, reading = len(shortlist), shortlist.rows, shortlist.appraisal.reading
+        covered = progress.covered[shortlist.concepts] if progress else np.zeros(len(shortlist.concepts))
+        self.covered = np.tile(covered.astype(np.int32), (count, 1))
+        self.chosen = np.zeros((count, size), np.float32)
+        self.overlap = np.zeros((count, size), np.float32)
+        self.value = np.zeros((count, 2), np.float32)
+        self.first = np.full(count, progress.first if progress else reading.size)
+        self._follows_earlier = np.zeros(size, np.float32)
+        if progress:
+            self._follows_earlier += progress.chosen[rows - 1] & (reading.position[rows] > 0)
+            said = (shortlist.counts[:, shortlist.stem_count :] * (covered[shortlist.stem_count :] > 0)).sum(
+                axis=1
+            )
+            self.overlap += np.where(said > 0.75 * shortlist.tokens, NEAR_DUPLICATE, 0)
+        self._described = shortlist.appraisal.described[rows]
+
+    @property
+    def room(self) -> Floats:
+        return self.goal.room - self.chosen @ self.shortlist.costs
+
+    def keep(self, which: Ints | Mask) -> None:
+        """Go on with only these rollouts; an index may repeat."""
+        for name in ("covered", "chosen", "overlap", "value", "first"):
+            setattr(self, name, getattr(self, name)[which])
+
+    def add(self, candidates: Ints, gains: Floats) -> None:
+        """One candidate for each rollout, with its gains from the last `view`."""
+        shortlist = self.shortlist
+        self.chosen[np.arange(len(candidates)), candidates] = 1
+        self.covered += shortlist.counts[candidates]
+        self.overlap = np.maximum(self.overlap, shortlist.overlap[candidates])
+        self.value += gains
+        self.first = np.minimum(self.first, shortlist.rows[candidates])
+
+    def _gains(self) -> Floats:
+        shortlist = self.shortlist
+        levels = np.minimum(self.covered.take(shortlist.mentions, axis=1) + shortlist.repeat, WORD_LEVELS)
+        running = np.zeros((len(levels), len(shortlist.mentions) + 1), np.float32)
+        np.cumsum(
+            shortlist.worth.take(shortlist.mentions * (WORD_LEVELS + 1) + levels), axis=1, out=running[:, 1:]
+        )
+        return np.diff(running[:, shortlist.edges], axis=1).reshape(len(levels), -1, 2)
+
+    def view(self) -> View:
+        shortlist, goal, chosen = self.shortlist, self.goal, self.chosen
+        flaws, costs, reference = shortlist.flaws, shortlist.costs, shortlist.appraisal.reference_tokens
+        gains, room = self._gains(), self.room[:, None]
+        count, used = chosen.sum(axis=1, keepdims=True), (chosen @ shortlist.tokens)[:, None]
+        legal = (chosen @ shortlist.is_same == 0) & (costs <= room)
+        follows = chosen @ shortlist.precedes + self._follows_earlier
+        opens = shortlist.rows < self.first[:, None]
+        resort = (
+            _LEANING_OPENING * (opens & (flaws.leaning == 1))
+            + _DUPLICATE * (self.overlap >= NEAR_DUPLICATE)
+            + _FRAGMENT * flaws.fragment
+        )
+        gain = gains[:, :, 0] + PAIR_WEIGHT * gains[:, :, 1]
+        density = gain / (costs / goal.room * goal.tokens + 4)
+        wanted = legal & (resort == 0)
+        best = np.where(wanted | ~wanted.any(axis=1, keepdims=True) & legal, density, 1e-6).max(
+            axis=1, keepdims=True
+        )
+        now = self.value / (used + reference)
+        change = (self.value[:, None] + gains) / (used + shortlist.tokens + reference)[:, :, None] - now[
+            :, None
+        ]
+        lift = change[:, :, 0] + PAIR_WEIGHT * change[:, :, 1]
+        best_lift = np.where(wanted, lift, -0.05).max(axis=1, keepdims=True)
+        filled, left = 1 - room / goal.room, (room - costs) / goal.room
+        # Would anything worth having still fit afterwards?
+        shortest = np.where(wanted & (density > 0.7 * best), costs, np.inf).min(axis=1, keepdims=True)
+        of_action = [
+            np.minimum(density / best, 1.5), gain / (np.where(wanted, gain, 0).max(axis=1, keepdims=True) + 0.01),
+            gains[:, :, 0] / (shortlist.tokens + 1), gains[:, :, 1] / (shortlist.tokens + 1),
+            change[:, :, 0], change[:, :, 1], lift - best_lift, np.log1p(shortlist.tokens), costs / goal.room,
+            left, np.log1p(np.maximum(left, 0) * goal.tokens), room - costs >= shortest,
+            np.maximum(goal.fill - 1 + left, 0), follows, chosen @ shortlist.precedes.T, opens, flaws.leaning,
+            flaws.leaning * (1 - follows), self.overlap,
+        ]  # fmt: skip
+        of_state = [
+            filled, np.log1p(count), count == 0, np.log((used + 5) / reference), now[:, :1], now[:, 1:], best_lift,
+            np.maximum(goal.fill - filled, 0), np.log(goal.tokens), goal.is_exact,
+        ]  # fmt: skip
+        fixed = self._described.shape[1]
+        features = np.zeros(
+            (len(of_action) + len(of_state) + fixed + 1, len(chosen), len(costs) + 1), np.float32
+        )
+        for index, column in enumerate(of_action):
+            features[index, :, :-1] = column
+        for index, column in enumerate(of_state, len(of_action)):
+            features[index] = column
+        features[-1 - fixed : -1, :, :-1] = self._described.T[:, None]
+        # Stopping is described by what holds for the whole input, and by a flag.
+        features[-5:-1, :, -1] = self._described[0, -4:, None]
+        features[-1, :, -1] = 1
+
+        prior = np.empty((len(chosen), len(costs) + 1), np.float32)
+        bias = shortlist.appraisal.bias[shortlist.rows]
+        prior[:, :-1] = np.where(legal, _GREED * (of_action[0] - 1) + bias - resort, ILLEGAL)
+        is_early = _EARLY_STOP * (filled < goal.fill - 0.2) + 3
+        stop = np.where((count == 0) | goal.must_fill & (filled < goal.fill), _STOP_UNFILLED, is_early)
+        prior[:, -1:] = np.where(wanted, bias, -9).max(axis=1, keepdims=True) - stop
+        return View(features.transpose(1, 2, 0), prior, gains)
+
+    def faults(self) -> Floats:
+        """What each summary loses of its reward for reading badly or falling short."""
+        shortlist, chosen, flaws = self.shortlist, self.chosen, self.shortlist.flaws
+        cut_off = flaws.leaning * (1 - chosen @ shortlist.precedes - self._follows_earlier)
+        opens = shortlist.rows == self.first[:, None]
+        by_sentence = _LEANING_COST * cut_off + _ROUGH_COST * flaws.rough + _OPENING_COST * flaws.fragment
+        overlap = np.triu(np.maximum(shortlist.overlap - _FREE_OVERLAP, 0), 1)
+        by_sentence += _OVERLAP_COST * (chosen @ overlap)
+        # One sentence is a smaller part of a long summary, in its flaws as in its worth.
+        share = np.sqrt(np.minimum(1, 60 / self.goal.tokens))
+        shortfall = np.maximum(self.goal.fill - 1 + self.room / self.goal.room, 0)
+        faults: Floats = (chosen * (share * by_sentence + _OPENING_COST * opens * flaws.leaning)).sum(axis=1)
+        return faults + _SHORTFALL_COST * shortfall
+
+    def expected_reward(self) -> Floats:
+        """The reward by the value networks' estimate of the references."""
+        tokens = self.chosen @ self.shortlist.tokens + self.shortlist.appraisal.reference_tokens
+        # F1 is twice the matches over both lengths, and values run at half of a probability.
+        return 4 * (self.value[:, 0] + PAIR_WEIGHT * self.value[:, 1]) / tokens - self.faults()
+
+
+def action_rows(view: View) -> Rows:
+    features = view.features.reshape(-1, view.features.shape[2])
+    return Rows(features, np.zeros((len(features), 0), np.int16))
+
+
+def log_chances(view: View, output: Floats) -> Floats:
+    """The policy: a softmax over the prior plus the network's output."""
+    scores = view.prior + output.reshape(view.prior.shape)
+    scores -= scores.max(axis=1, keepdims=True)
+    result: Floats = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+    return result
+
+
+WEIGHT = [40.0, 0.0]
+
+
+def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
+    """The candidates of the best summary that a beam finds, in the order that they were picked.
+
+    Summaries are ranked by the policy's log-probability plus their expected reward.
+    """
+    stop = len(rollouts.shortlist)
+    paths: list[list[int]] = [[]]
+    totals, best, best_merit = np.zeros(1), paths[0], -np.inf
+    while paths:
+        view = rollouts.view()
+        chances = log_chances(view, network(action_rows(view)))
+        totals = totals[:, None] + chances
+        bias = rollouts.chosen @ rollouts.shortlist.appraisal.bias[rollouts.shortlist.rows]
+        merits = np.where(chances[:, stop] > -_EARLY_STOP / 2, totals[:, stop], ILLEGAL)
+        merits = merits + WEIGHT[0] * rollouts.expected_reward() + WEIGHT[1] * bias
+        if merits.max() > best_merit:
+            best, best_merit = paths[merits.argmax()], merits.max()
+        # Orders that reach the same set pool their probability.
+        reached: dict[frozenset[int], list[float]] = {}
+        for cell in np.argsort(-totals[:, :stop], axis=None, kind="stable")[: 3 * width].tolist():
+            path, action = divmod(cell, stop)
+            if chances[path, action] > -_EARLY_STOP / 2:
+                entry = reached.setdefault(frozenset([*paths[path], action]), [-np.inf, path, action])
+                entry[0] = np.logaddexp(entry[0], totals[path, action])
+        kept = np.array(sorted(reached.values(), key=lambda entry: -entry[0])[:width]).reshape(-1, 3)
+        totals, (parents, actions) = kept[:, 0], kept[:, 1:].T.astype(np.int64)
+        paths = [
+            [*paths[parent], action]
+            for parent, action in zip(parents.tolist(), actions.tolist(), strict=True)
+        ]
+        rollouts.keep(parents)
+        rollouts.add(actions, view.gains[parents, actions])
+    return best

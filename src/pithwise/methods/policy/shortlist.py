@@ -1,0 +1,128 @@
+"""The few dozen sentences that the policy chooses among, with everything fixed about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pithwise.methods.policy.flaws import Flaws, leaning
+from pithwise.methods.policy.mentions import gather, starts_of_runs
+from pithwise.methods.policy.network import table
+from pithwise.methods.policy.reading import Reading
+from pithwise.methods.policy.values import PAIR_LEVELS, WORD_LEVELS, Values
+from pithwise.text.terms import Floats, Ints
+from pithwise.text.unit import Unit
+
+# A pair is worth this many stems. A pair is matched less often, and says more.
+PAIR_WEIGHT = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    """An input with its values. Concepts are its stems, then its pairs."""
+
+    reading: Reading
+    values: Values
+    bias: Floats  # by sentence: a user's taste, added to the policy's scores
+
+    @cached_property
+    def worth(self) -> Floats:
+        """By concept and by how often the summary has it already: the worth of saying it again."""
+        words, pairs = self.values.words, self.values.pairs
+        worth = np.zeros((len(words) + len(pairs), WORD_LEVELS + 1), np.float32)
+        worth[: len(words), :WORD_LEVELS], worth[len(words) :, :PAIR_LEVELS] = words, pairs
+        return worth
+
+    @cached_property
+    def alone(self) -> Floats:
+        """By sentence: its worth to an empty summary."""
+        reading, values = self.reading, self.values
+        words = reading.words.by_sentence(values.words[:, 0])
+        return words + PAIR_WEIGHT * reading.pairs.by_sentence(values.pairs[:, 0])
+
+    @cached_property
+    def merit(self) -> Floats:
+        """By sentence: worth for its length, less for a flaw. It decides what is shortlisted."""
+        flaws = self.reading.flaws
+        discount = (1 - 0.98 * flaws.fragment) * (1 - 0.15 * flaws.leaning) * (1 - 0.1 * flaws.rough)
+        merit: Floats = self.alone / (self.reading.tokens + 6) * discount * np.exp(0.2 * self.bias)
+        return merit
+
+    @cached_property
+    def reference_tokens(self) -> float:
+        """How long a reference would be. Values run at half of a probability, and miss a fifth of its words."""
+        return 2.5 * float(self.values.words.sum()) + 1
+
+    @cached_property
+    def described(self) -> Floats:
+        """By sentence: what the policy sees of it whatever the state."""
+        reading, values = self.reading, self.values
+        prose = reading.prose_position
+        columns = [
+            values.salience, values.salience - values.salience.max(axis=0), values.query_match,
+            np.log1p(prose), prose == 0, 1 / (1 + reading.document), reading.flaws.rough,
+            np.log(min(30, len(reading.document_starts))), np.log(min(800, reading.size)),
+            np.log(self.reference_tokens), reading.query is not None,
+        ]  # fmt: skip
+        return table(columns, reading.size)
+
+
+class Shortlist:
+    """Candidate `i` is `forms[i]`: the sentence `rows[i]`, whole or trimmed, at the cost `costs[i]`."""
+
+    def __init__(self, appraisal: Appraisal, rows: Ints, forms: Sequence[Unit], costs: Floats) -> None:
+        reading = appraisal.reading
+        self.appraisal, self.rows, self.forms, self.costs = appraisal, rows, forms, costs.astype(np.float32)
+        size = len(rows)
+        concepts, segments = self._mentions()
+        self.concepts, local = np.unique(concepts, return_inverse=True)
+        width = len(self.concepts)
+        keys = np.sort(segments * width + local)
+        # Segment 2i holds candidate i's stems and 2i + 1 its pairs; `repeat` counts earlier mentions in it.
+        segments, self.mentions = np.divmod(keys, max(1, width))
+        starts = starts_of_runs(keys)
+        self.repeat = (np.arange(len(keys)) - np.repeat(starts, np.diff(starts, append=len(keys)))).astype(
+            np.int32
+        )
+        self.edges = np.searchsorted(segments, np.arange(2 * size + 1))
+        cells = np.bincount(segments // 2 * width + self.mentions, minlength=size * width)
+        self.counts = cells.reshape(size, width).astype(np.int32)
+        self.tokens = np.diff(self.edges)[::2].astype(np.float32)
+        self.worth = appraisal.worth[self.concepts]
+        self.stem_count = int(np.searchsorted(self.concepts, len(reading.words)))
+
+        self.flaws = Flaws(*(flaw[rows] for flaw in reading.flaws))
+        for index, form in enumerate(forms):
+            if form.shortened:
+                self.flaws.leaning[index] = leaning(form, reading.source.languages[form.document])
+        self.is_same = rows[:, None] == rows
+        # `precedes[i, j]`: i stands right before j in their document.
+        self.precedes = ((rows[:, None] + 1 == rows) & (reading.position[rows] > 0)).astype(np.float32)
+        self.overlap = self._overlap()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def _mentions(self) -> tuple[Ints, Ints]:
+        reading = self.appraisal.reading
+        whole = np.flatnonzero([not form.shortened for form in self.forms])
+        concepts, segments = [], []
+        for kind, mentions in enumerate((reading.words, reading.pairs)):
+            places, owners = gather(mentions.offsets, self.rows[whole])
+            concepts.append(mentions.concepts[places] + kind * len(reading.words))
+            segments.append(2 * whole[owners] + kind)
+        for index, form in enumerate(self.forms):
+            for kind, ids in enumerate(reading.concepts_of(form.text) if form.shortened else ()):
+                concepts.append(ids[ids >= 0] + kind * len(reading.words))
+                segments.append(np.full(len(concepts[-1]), 2 * index + kind))
+        return np.concatenate(concepts), np.concatenate(segments)
+
+    def _overlap(self) -> Floats:
+        """For two candidates, the share of the shorter one's content that the other holds too."""
+        content = self.appraisal.reading.content[self.concepts[: self.stem_count]].astype(np.float32)
+        holds = (self.counts[:, : self.stem_count] > 0).astype(np.float32)
+        shared = (holds * content) @ holds.T
+        own = shared.diagonal()
+        overlap: Floats = shared / (np.minimum(own[:, None], own) + 1)
+        return overlap

@@ -1,0 +1,124 @@
+"""Teach the value networks what references hold."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pithwise.methods.policy.concept_features import describe_pairs, describe_words
+from pithwise.methods.policy.mentions import Mentions
+from pithwise.methods.policy.network import Network, Rows, sigmoid
+from pithwise.methods.policy.values import PAIR_LEVELS, WORD_LEVELS
+from pithwise.text.terms import Floats, Ints
+from pithwise.training.adam import Adam
+from pithwise.training.policy.backprop import gradients
+from pithwise.training.policy.lessons import Lesson, reference_counts
+
+BATCH = 512
+
+
+class Exercise(NamedTuple):
+    """Rows for one network, their targets from 0 to 1, and how much each row deserves to be sampled."""
+
+    rows: Rows
+    targets: Floats
+    interest: Floats
+
+
+def _worth(lesson: Lesson, references: list[Ints], concepts: Mentions, levels: int) -> Floats:
+    """The share of references that hold each concept k times. A match with a short reference raises F1
+    more than one with a long reference, so it weighs more."""
+    weights = lesson.usual_words / (lesson.usual_words + lesson.reference_tokens) / len(references)
+    holds = reference_counts(references, len(concepts))[:, :, None] > np.arange(levels)
+    worth: Floats = np.tensordot(weights, holds, 1)
+    return worth
+
+
+def sentence_exercise(lesson: Lesson) -> Exercise:
+    reading = lesson.reading
+    words = reading.words.by_sentence(
+        _worth(lesson, lesson.word_references, reading.words, 1)[:, 0] * reading.content
+    )
+    pairs = reading.pairs.by_sentence(_worth(lesson, lesson.pair_references, reading.pairs, 1)[:, 0])
+    content = reading.words.by_sentence(reading.content)
+    merit = (words + pairs) / (reading.tokens + 20)
+    targets = [words / (content + 1), pairs / (reading.tokens + 2), (merit / (merit.max() + 0.01)) ** 3]
+    signals = lesson.sentences.signals
+    interest = np.minimum(reading.tokens, 15) * (
+        0.15 + 1 / (1 + reading.prose_position) + signals[:, 3:8].max(1) ** 3
+    )
+    return Exercise(lesson.sentences.rows, np.stack(targets, axis=1), interest)
+
+
+def word_exercise(lesson: Lesson, sentences: Network) -> Exercise:
+    salience, words = sentences(lesson.sentences.rows), lesson.reading.words
+    rows = describe_words(lesson.reading, lesson.sentences, salience)
+    return Exercise(
+        rows, _worth(lesson, lesson.word_references, words, WORD_LEVELS), _interest(words, salience)
+    )
+
+
+def pair_exercise(lesson: Lesson, sentences: Network, words: Network) -> Exercise:
+    reading, salience = lesson.reading, sentences(lesson.sentences.rows)
+    word_values = words(describe_words(reading, lesson.sentences, salience))
+    rows = describe_pairs(reading, lesson.sentences, salience, word_values)
+    targets = _worth(lesson, lesson.pair_references, reading.pairs, PAIR_LEVELS)
+    return Exercise(rows, targets, _interest(reading.pairs, salience))
+
+
+def _interest(concepts: Mentions, salience: Floats) -> Floats:
+    """Concepts of sentences that might be chosen. It reads no reference, so sampling by it adds no bias."""
+    return concepts.by_concept(sigmoid(salience[:, -1]) ** 1.5) ** 0.7
+
+
+def sample(random: np.random.Generator, exercise: Exercise, count: int) -> Exercise:
+    """Up to `count` rows, without replacement, by interest."""
+    keys = random.exponential(size=len(exercise.targets)) / (exercise.interest + 1e-9)
+    kept = np.argsort(keys)[:count]
+    rows = Rows(exercise.rows.features[kept], exercise.rows.cues[kept])
+    return Exercise(rows, exercise.targets[kept].astype(np.float32), np.ones(len(kept), np.float32))
+
+
+def collect(
+    random: np.random.Generator,
+    courses: Sequence[Sequence[Lesson]],
+    exercise: Callable[[Lesson], Exercise],
+    rows_per_course: int,
+) -> Exercise:
+    """Rows from every lesson. The courses weigh the same, by `interest`."""
+    parts = []
+    for lessons in courses:
+        sampled = [
+            sample(random, exercise(lesson), rows_per_course // len(lessons) + 1) for lesson in lessons
+        ]
+        total = sum(len(part.targets) for part in sampled)
+        parts += [part._replace(interest=part.interest / total) for part in sampled]
+    rows = Rows(*(np.concatenate(arrays) for arrays in zip(*(part.rows for part in parts), strict=True)))
+    return Exercise(
+        rows, np.concatenate([p.targets for p in parts]), np.concatenate([p.interest for p in parts])
+    )
+
+
+def descend(network: Network, adam: Adam, rows: Rows, targets: Floats) -> None:
+    """One step down the cross-entropy."""
+    layers = network.activations(rows)
+    adam.step(gradients(network, rows, layers, (sigmoid(layers[-1]) - targets) / len(targets)))
+
+
+def fit(
+    random: np.random.Generator, network: Network, adam: Adam, exercise: Exercise, steps: int, decay: float
+) -> None:
+    """Adam with decoupled weight decay, at a rate that falls to zero."""
+    cumulative, peak = np.cumsum(exercise.interest, dtype=np.float64), adam.rate
+    for step in range(steps):
+        batch = np.searchsorted(cumulative, np.sort(random.random(BATCH)) * cumulative[-1])
+        adam.rate = peak * (1 - step / steps)
+        descend(
+            network,
+            adam,
+            Rows(exercise.rows.features[batch], exercise.rows.cues[batch]),
+            exercise.targets[batch],
+        )
+        for name, weights in adam.parameters.items():
+            if not name.startswith("b"):
+                weights *= 1 - adam.rate * decay
