@@ -10,17 +10,13 @@ import numpy as np
 from pithwise.errors import UsageError
 from pithwise.methods.method import Choice, Method, Task
 from pithwise.methods.settings import check_number
-from pithwise.process.draft import Edit, Features, Reward
+from pithwise.process.draft import Draft, Edit, Features, Reward
 from pithwise.process.episode import Episode
 from pithwise.process.naive_compressor import NaiveCompressor
 from pithwise.process.paper_features import PaperFeatures
 from pithwise.process.paper_score import RELEVANCE_WEIGHT, PaperScore
-from pithwise.process.representation import OwnFeatures, RadialBasis, Representation
-from pithwise.text.terms import Floats, Ints
-from pithwise.text.unit import Unit
-
-# Colder than this, Boltzmann selection is greedy already, and dividing would overflow.
-_COLDEST = 1e-12
+from pithwise.process.representation import OverflowFlag, OwnFeatures, RadialBasis, Representation
+from pithwise.text.terms import Floats
 
 
 @dataclass(frozen=True)
@@ -81,16 +77,20 @@ class ASRL(Method):
         features = PaperFeatures(score, episode) if self.features is None else OwnFeatures(self.features)
         if self.radial_bases:
             features = RadialBasis(features, episode, self.radial_bases, random)
-        agent = _Agent(self, episode, features)
+        if self.overflow_penalty is not None:
+            features = OverflowFlag(features)
+        agent = _Agent(self, episode, features, random)
+        keep_best = self.reward is not None if self.keep_best is None else self.keep_best
+        if self.reward is None and not episode.edits and not keep_best:
+            agent.reward_ceilings = (score.weight * score.relevance).tolist()
 
         rewards = []
         for k in range(1, self.episodes + 1):
             rate = self.learning_rate * 101 / (100 + k**1.1)
-            temperature = max(self.temperature * self.cooling ** (k - 1), _COLDEST)
-            rewards.append(agent.learn(rate, temperature, random))
+            rewards.append(agent.learn(rate, temperature=self.temperature * self.cooling ** (k - 1)))
 
         units = agent.act_greedily()
-        if (self.reward is not None if self.keep_best is None else self.keep_best) and units:
+        if keep_best:
             units = episode.best_seen()
         return Choice(units, score.relevance_of(units) if self.reward is None else {}, rewards)
 
@@ -100,14 +100,21 @@ class TD:
 
     def __init__(self, size: int, discount: float, trace_decay: float) -> None:
         self.gamma, self.lambda_ = discount, trace_decay
-        self.theta, self.trace = np.zeros(size), np.zeros(size)
+        self._both = np.zeros((2, size))  # so that one product serves the two
+        self.theta, self.trace = self._both
         self._highest_rate = math.inf
 
     def update(self, phi: Floats, reward: float, next_phi: Floats, rate: float) -> None:
-        change = self.gamma * next_phi - phi
-        delta = reward + self.theta.dot(change)
-        self.trace = self.gamma * self.lambda_ * self.trace + phi
-        self.theta += self._bounded(rate, self.trace.dot(change)) * delta * self.trace
+        change = (next_phi if self.gamma == 1 else self.gamma * next_phi) - phi
+        self._extend_trace(phi)
+        value_change, gain = self._both.dot(change).tolist()
+        delta = reward + value_change
+        self.theta += self._bounded(rate, gain) * delta * self.trace
+
+    def _extend_trace(self, phi: Floats) -> None:
+        if self.gamma * self.lambda_ != 1:
+            self.trace *= self.gamma * self.lambda_
+        self.trace += phi
 
     def _bounded(self, rate: float, gain: float) -> float:
         """A step above 1 / gain overshoots its own error, and on long summaries θ then diverges."""
@@ -127,7 +134,7 @@ class GTD2(TD):
 
     def update(self, phi: Floats, reward: float, next_phi: Floats, rate: float) -> None:
         delta = reward + self.theta.dot(self.gamma * next_phi - phi)
-        self.trace = self.gamma * self.lambda_ * self.trace + phi
+        self._extend_trace(phi)
         w_rate = self._bounded(self.W_RATE * rate, self.trace.dot(phi))
         expected = self.w.dot(phi) * phi
         correction = self.gamma * (1 - self.lambda_) * self.w.dot(self.trace) * next_phi
@@ -136,74 +143,99 @@ class GTD2(TD):
 
 
 class _Agent:
-    """φ is the summary's features and then a flag that stands alone for any summary over the budget."""
-
-    def __init__(self, settings: ASRL, episode: Episode, features: Representation) -> None:
-        self.episode, self.features = episode, features
+    def __init__(
+        self, settings: ASRL, episode: Episode, features: Representation, random: np.random.Generator
+    ) -> None:
+        self.episode, self.features, self.noise = episode, features, _GumbelNoise(random)
+        # If known, the most that each unit can add to the reward.
+        self.reward_ceilings: list[float] | None = None
         episode.reset()
-        self.size = len(features.current(episode)) + 1
+        self.first_phi = features.of(episode.draft)
+        self.terminal_phi = np.zeros_like(self.first_phi)  # so that the terminal state is worth 0
         rule = TD if settings.learner == "td" else GTD2
-        self.learner = rule(self.size, settings.discount, settings.trace_decay)
+        self.learner = rule(len(self.first_phi), settings.discount, settings.trace_decay)
 
-    def learn(self, rate: float, temperature: float, random: np.random.Generator) -> float:
-        """One episode of Boltzmann selection (equation 10). Returns its reward."""
+    def learn(self, rate: float, temperature: float) -> float:
+        """Lines 3 to 12: one episode. Returns its reward."""
         episode, learner = self.episode, self.learner
         episode.reset()
         learner.trace.fill(0)
-        phi, reward = self.phi(), 0.0
-        while not episode.done:
-            actions, values = self.action_values()
-            odds = np.exp((values - values[values.argmax()]) / temperature).cumsum()
-            action = int(actions[odds.searchsorted(random.random() * odds[-1], "right")])
-            if action < len(episode.units):
-                if not episode.add(action):
-                    continue  # measuring showed that it does not fit, so nothing has happened
-            else:
-                reward = episode.step(action)
-            next_phi = self.phi()
-            learner.update(phi, reward, next_phi, rate)
-            phi = next_phi
+        self.noise.set_temperature(temperature)
+        phi = self.first_phi
+        while (action := self.select(phi)) != episode.stop_action:
+            if (next_phi := self.execute(phi, action)) is not None:
+                learner.update(phi, 0.0, next_phi, rate)
+                phi = next_phi
+        reward = episode.step(action)
+        learner.update(phi, reward, self.terminal_phi, rate)
         return reward
 
-    def act_greedily(self) -> Sequence[Unit]:
+    def act_greedily(self) -> Draft:
         """Lines 14 to 20. Whatever was on offer while learning, this summary keeps to the budget."""
         episode = self.episode
         episode.overflow_penalty = None
+        self.noise.set_temperature(0.0)
         episode.reset()
-        while not episode.done:
-            actions, values = self.action_values()
-            episode.step(int(actions[values.argmax()]))
+        phi = self.first_phi
+        while (action := self.select(phi)) != episode.stop_action:
+            if (next_phi := self.execute(phi, action)) is not None:
+                phi = next_phi
+        episode.step(action)
         return episode.draft
 
-    def phi(self) -> Floats:
-        """The terminal state is all zeros, and so worth 0."""
-        phi = np.zeros(self.size)
-        if not self.episode.done:
-            if self.episode.overflowed:
-                phi[-1] = 1
-            else:
-                phi[:-1] = self.features.current(self.episode)
-        return phi
+    def execute(self, phi: Floats, action: int) -> Floats | None:
+        """The next φ; None if measuring shows that the unit does not fit, so that nothing has happened."""
+        episode = self.episode
+        if action < len(episode.units):
+            return self.features.after_addition(episode, phi) if episode.add(action) else None
+        episode.step(action)
+        return self.features.of(episode.draft)
 
-    def action_values(self) -> tuple[Ints, Floats]:
-        """The legal actions, and Q = r + γ V(s') for each (equation 9)."""
-        episode, theta = self.episode, self.learner.theta
-        actions = episode.legal().nonzero()[0]
-        values = np.empty(len(actions))
-        additions = int(actions.searchsorted(len(episode.units)))
-        numbers = actions[:additions]
-        slots: slice | Ints = slice(additions)
-        if episode.overflow_penalty is not None:
-            values.fill(theta[-1])
-            slots = np.flatnonzero(episode.costs[numbers] <= episode.room)
-            numbers = numbers[slots]
+    def select(self, phi: Floats) -> int:
+        """Boltzmann selection (equation 10) on Q = r + γ V(s'). Each Q is taken less γ V(s)."""
+        episode, learner = self.episode, self.learner
+        numbers, others = episode.legal_actions()
+        if not len(numbers) and len(others) == 1:
+            return others[0]
+        theta = learner.theta if learner.gamma == 1 else learner.gamma * learner.theta
+        best, highest = episode.stop_action, -math.inf
         if len(numbers):
-            values[slots] = self.features.values_after_adding(episode, numbers, theta[:-1])
-        for slot, action in enumerate(actions[additions:].tolist(), additions):
-            if action == episode.stop_action:
-                values[:slot] *= self.learner.gamma
-                values[slot] = episode.stop_value()
-                return actions, values
-            if (edited := episode.edited(action - len(episode.units))) is not None:
-                values[slot] = theta[:-1].dot(self.features.of(edited))
-        return actions, self.learner.gamma * values
+            q = self.features.gains_of_additions(episode, phi, numbers, theta) + self.noise.draw(len(numbers))
+            slot = q.argmax()
+            best, highest = numbers.item(slot), q.item(slot)
+        for action in others:
+            q_other = self.noise.draw(1).item() - float(theta.dot(phi))
+            if action < episode.stop_action:
+                q_other += theta.dot(
+                    self.features.of(episode.edited(action - len(episode.units)) or episode.draft)
+                )
+            elif (
+                self.reward_ceilings
+                and q_other + sum(map(self.reward_ceilings.__getitem__, episode.chosen)) < highest
+            ):
+                continue  # stopping cannot win, so the reward need not be worked out
+            else:
+                q_other += episode.stop_value()
+            if q_other > highest:
+                best, highest = action, q_other
+        return best
+
+
+class _GumbelNoise:
+    """The highest of Q + τ × Gumbel noise is a draw from softmax(Q / τ), and noise can be made in bulk."""
+
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self._temperature, self._used = 0.0, 0
+        self._stock: Floats = np.zeros(0)
+
+    def set_temperature(self, temperature: float) -> None:
+        self._temperature = temperature
+        self._used = len(self._stock)
+
+    def draw(self, count: int) -> Floats:
+        if self._used + count > len(self._stock):
+            uniform = self._random.random(4 * count + 64, np.float32) + 1e-30
+            self._stock, self._used = np.log(-np.log(uniform)) * -self._temperature, 0
+        self._used += count
+        return self._stock[self._used - count : self._used]

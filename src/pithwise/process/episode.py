@@ -9,7 +9,7 @@ import numpy as np
 from pithwise.errors import UsageError
 from pithwise.process.budget import Budget
 from pithwise.process.draft import Draft, Edit, Reward, join
-from pithwise.text.terms import Mask
+from pithwise.text.terms import Ints, Mask
 from pithwise.text.unit import Unit, identity
 
 # Up to this many units, a length that is not additive is measured again at every step.
@@ -43,23 +43,36 @@ class Episode:
         # What each unit adds to the length, separator included: exact if additive, else an estimate.
         self.costs = np.array([self.cost(unit) for unit in units], np.float64)
         self._rewards: dict[tuple[Unit, ...], float] = {}
+        self._all = np.ones(len(units), np.bool_)
+        self._is_exact = budget.is_exact
         self._best: tuple[float, Draft] | None = None
         self.reset()
 
     def reset(self) -> None:
         self.chosen: dict[int, Unit] = {}  # by number, in the order added
         self.done = False
-        self.available: Mask = np.ones(len(self.units), np.bool_)
+        self.available: Mask = self._all.copy()
         # The first unit needs no separator, so the room starts with one to spare.
         self.room: float = self.budget.limit - self._empty_length + self._separator
         self._measure_below = math.inf
         self._texts: set[str] = set()
         self._may_edit = False
+        self._changed()
+
+    def _changed(self) -> None:
         self._edited: dict[int, Draft | None] = {}
+        self._current: Draft | None = None
 
     @property
     def draft(self) -> Draft:
-        return self._draft(self.chosen.values())
+        if self._current is None:
+            self._current = self._draft(self.chosen.values())
+        return self._current
+
+    @property
+    def last(self) -> Unit:
+        """The unit added last, to a summary that is not empty."""
+        return next(reversed(self.chosen.values()))
 
     @property
     def overflowed(self) -> bool:
@@ -79,18 +92,26 @@ class Episode:
     def legal(self) -> Mask:
         """One flag for each action."""
         legal = np.zeros(self.stop_action + 1, np.bool_)
-        if self.done:
-            return legal
-        legal[: len(self.units)] = addable = self.addable()
-        for index in range(len(self.edits)):
-            legal[len(self.units) + index] = self.edited(index) is not None
-        legal[-1] = self.may_stop or not np.count_nonzero(addable)
+        if not self.done:
+            for actions in self.legal_actions():
+                legal[actions] = True
         return legal
+
+    def legal_actions(self) -> tuple[Ints, list[int]]:
+        """The legal additions, and the other legal actions, of an episode that has not stopped."""
+        additions = self.addable().nonzero()[0]
+        others = []
+        for index in range(len(self.edits)):
+            if self.edited(index) is not None:
+                others.append(len(self.units) + index)
+        if not len(additions) or self.may_stop:
+            others.append(self.stop_action)
+        return additions, others
 
     @property
     def may_stop(self) -> bool:
         """Whether stopping is legal even though more would fit."""
-        return bool(self.chosen) and not (self.budget.is_exact and self.room >= 1)
+        return bool(self.chosen) and not (self._is_exact and self.room >= 1)
 
     def step(self, action: int) -> float:
         """Take a legal action. The reward is 0 until the episode stops."""
@@ -123,13 +144,14 @@ class Episode:
             return False
         self.chosen[number], self.room, self._may_edit = unit, room, True
         self._texts.add(text)
-        self._edited = {}
+        self._changed()
         return True
 
     def stop(self) -> Draft:
         self.done = True
         if not self._is_additive and self.overflow_penalty is None:
             self.chosen = {unit.number: unit for unit in self._within_budget()}
+            self._changed()
         return self.draft
 
     def stop_value(self) -> float:
@@ -144,8 +166,8 @@ class Episode:
         value = self._rewards.get(draft.sentences)
         if value is None:
             value = self._rewards[draft.sentences] = _finite(self._reward(draft))
-        if self._best is None or value > self._best[0]:
-            self._best = value, draft
+            if self._best is None or value > self._best[0]:
+                self._best = value, draft
         return value
 
     def best_seen(self) -> Draft:
@@ -196,6 +218,7 @@ class Episode:
         self.available[list(self.chosen)] = False
         self._texts = {identity(unit.text) for unit in draft}
         self.room, self._may_edit = self._room_after(draft), False
+        self._changed()
 
     def _draft(self, in_order_added: Iterable[Unit]) -> Draft:
         units = list(in_order_added)

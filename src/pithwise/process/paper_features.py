@@ -1,7 +1,5 @@
 """The 104 features of Ryang and Abekawa (2012), section 6.1."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from pithwise.process.draft import Draft
@@ -36,43 +34,35 @@ class PaperFeatures(Representation):
         rows[:, REDUNDANCY] = tfidf.row_sums(tfidf.counts * is_top) / TOP
         rows[:, LENGTH] = episode.costs / episode.budget.limit
         rows[:, POSITION] = score.priors
+        # Single precision and this layout halve the cost of the product, which every step takes.
+        self._columns = np.ascontiguousarray(rows.T, np.float32)
         self._shortened: dict[Unit, Floats] = {}
-        self._units: list[Unit] = []
-        self._vector = self._sum([])
 
     def of(self, draft: Draft) -> Floats:
-        return self._sum(draft)
+        vector = np.zeros(TOP + 4)
+        for unit in draft:
+            vector += self._row(unit)
+        return _counted(vector, 0.0)
 
-    def current(self, episode: Episode) -> Floats:
-        units = list(episode.chosen.values())
-        if units != self._units:
-            is_addition = bool(units) and units[:-1] == self._units
-            self._vector = _added(self._vector, self._row(units[-1])) if is_addition else self._sum(units)
-            self._units = units
-        return self._vector
+    def after_addition(self, episode: Episode, before: Floats) -> Floats:
+        return _counted(before + self._row(episode.last), before.item(COVERAGE))
 
-    def after_adding(self, episode: Episode, numbers: Ints) -> Floats:
-        vector = self.current(episode)
-        vectors = self._rows[numbers] + vector
+    def of_additions(self, episode: Episode, numbers: Ints) -> Floats:
+        now = self.of(episode.draft)
+        vectors = self._rows[numbers] + now
         np.minimum(vectors[:, :TOP], 1, out=vectors[:, :TOP])
         vectors[:, COVERAGE] = vectors[:, :TOP].sum(axis=1) / TOP
-        vectors[:, REDUNDANCY] -= vectors[:, COVERAGE] - vector[COVERAGE]
+        vectors[:, REDUNDANCY] -= vectors[:, COVERAGE] - now[COVERAGE]
         return vectors
 
-    def values_after_adding(self, episode: Episode, numbers: Ints, weights: Floats) -> Floats:
-        vector = self.current(episode)
-        gains = weights.copy()
+    def gains_of_additions(self, episode: Episode, now: Floats, numbers: Ints, weights: Floats) -> Floats:
+        gains = weights.astype(np.float32)
+        words = gains[:TOP]
         # The first use of a word sets its own feature and counts as coverage, not as a repeat.
-        gains[:TOP] += (weights[COVERAGE] - weights[REDUNDANCY]) / TOP
-        gains[:TOP] *= 1 - vector[:TOP]
-        values: Floats = self._rows.dot(gains)[numbers] + weights.dot(vector)
-        return values
-
-    def _sum(self, units: Iterable[Unit]) -> Floats:
-        vector: Floats = np.zeros(TOP + 4)
-        for unit in units:
-            vector = _added(vector, self._row(unit))
-        return vector
+        words += (weights.item(COVERAGE) - weights.item(REDUNDANCY)) / TOP
+        words[now[:TOP].astype(np.bool_)] = 0
+        by_unit: Floats = gains.dot(self._columns)
+        return by_unit[numbers]
 
     def _row(self, unit: Unit) -> Floats:
         whole: Floats = self._rows[unit.number]
@@ -89,10 +79,10 @@ class PaperFeatures(Representation):
         return self._shortened[unit]
 
 
-def _added(vector: Floats, row: Floats) -> Floats:
-    after = vector + row
-    words = after[:TOP]
-    np.minimum(words, 1.0, out=words)
-    after[COVERAGE] = coverage = np.count_nonzero(words) / TOP
-    after[REDUNDANCY] -= coverage - vector[COVERAGE]
-    return after
+def _counted(vector: Floats, coverage_before: float) -> Floats:
+    """A sum of rows made a summary's vector, in place: first uses of words move from repeats to coverage."""
+    words = vector[:TOP]
+    np.sign(words, words)
+    vector[COVERAGE] = coverage = int(np.count_nonzero(words)) / TOP
+    vector[REDUNDANCY] -= coverage - coverage_before
+    return vector

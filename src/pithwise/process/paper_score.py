@@ -28,23 +28,24 @@ class PaperScore:
         self.priors = matches / matches.max() if matches.any() else _inverse_positions(source)
         self.relevance = tfidf.cosines(tfidf.whole) + self.priors
         self._whole = normalized(tfidf.whole)
-        self._parts: dict[Unit, tuple[float, list[tuple[int, float]]]] = {}
+        self._parts: dict[Unit, tuple[float, dict[int, float]]] = {}
         self._forget()
 
     def __call__(self, summary: Iterable[Unit]) -> float:
-        units = dict.fromkeys(summary)
+        units = {id(unit): unit for unit in summary}
         # An episode scores a summary and then the same with one more unit, so the sums are kept.
         if not self._scored.keys() <= units.keys():
             self._forget()
         sums = self._sums
-        for unit in units:
-            if unit not in self._scored:
+        for key, unit in units.items():
+            if key not in self._scored:
                 relevance, vector = self._parts.get(unit) or self._part(unit)
                 redundancy = 0.0
-                for term, weight in vector:
-                    before = sums.get(term, 0.0)
-                    redundancy += weight * before
-                    sums[term] = before + weight
+                shared = {term: sums[term] for term in vector.keys() & sums.keys()}
+                sums.update(vector)
+                for term, before in shared.items():
+                    redundancy += before * vector[term]
+                    sums[term] += before
                 self._total += self.weight * relevance - (1 - self.weight) * redundancy
         self._scored = units
         return self._total
@@ -53,14 +54,14 @@ class PaperScore:
         return {unit.number: self._part(unit)[0] for unit in units}
 
     def _forget(self) -> None:
-        self._scored: dict[Unit, None] = {}
+        self._scored: dict[int, Unit] = {}
         self._sums: dict[int, float] = {}
         self._total = 0.0
 
-    def _part(self, unit: Unit) -> tuple[float, list[tuple[int, float]]]:
+    def _part(self, unit: Unit) -> tuple[float, dict[int, float]]:
         terms, weights = self.tfidf.vector(unit)
         relevance = float(weights @ self._whole[terms] + self.priors[unit.number])
-        self._parts[unit] = part = relevance, list(zip(terms.tolist(), weights.tolist(), strict=True))
+        self._parts[unit] = part = relevance, dict(zip(terms.tolist(), weights.tolist(), strict=True))
         return part
 
 

@@ -9,22 +9,25 @@ from pithwise.process.draft import Draft, Features
 from pithwise.process.episode import Episode
 from pithwise.text.terms import Floats, Ints
 
+_SAMPLES = 50
+
 
 class Representation(ABC):
     @abstractmethod
     def of(self, draft: Draft) -> Floats:
         """The vector of a summary."""
 
-    def current(self, episode: Episode) -> Floats:
-        """The vector of the episode's summary."""
+    def after_addition(self, episode: Episode, before: Floats) -> Floats:
+        """The vector of the episode's summary, which was `before` until its last unit came in."""
         return self.of(episode.draft)
 
-    def after_adding(self, episode: Episode, numbers: Ints) -> Floats:
+    def of_additions(self, episode: Episode, numbers: Ints) -> Floats:
         """A row for each of these units: the vector of the episode's summary with it added."""
         return np.array([self.of(episode.with_unit(number)) for number in numbers.tolist()])
 
-    def values_after_adding(self, episode: Episode, numbers: Ints, weights: Floats) -> Floats:
-        return self.after_adding(episode, numbers) @ weights
+    def gains_of_additions(self, episode: Episode, now: Floats, numbers: Ints, weights: Floats) -> Floats:
+        """What each addition adds to `weights · now`, where `now` is the vector of the episode's summary."""
+        return (self.of_additions(episode, numbers) - now) @ weights
 
 
 class OwnFeatures(Representation):
@@ -52,32 +55,55 @@ class OwnFeatures(Representation):
         return vector
 
 
-class RadialBasis(Representation):
-    """Gaussians over another representation, centred on states of random episodes."""
+class OverflowFlag(Representation):
+    """Equation 2 of the paper: one more feature, which stands alone for any summary over the budget."""
 
-    def __init__(
-        self, inner: Representation, episode: Episode, centres: int, random: np.random.Generator
-    ) -> None:
+    def __init__(self, inner: Representation) -> None:
         self._inner = inner
-        self._centres = np.array([inner.of(_random_summary(episode, random)) for _ in range(centres)])
-        self._squares = np.square(self._centres).sum(axis=1)
-        self._spread = WIDTH * float(self._centres.var(axis=0).sum()) or 1.0
 
     def of(self, draft: Draft) -> Floats:
-        return self._activations(self._inner.of(draft))
+        return np.append(self._inner.of(draft), 0.0)
 
-    def after_adding(self, episode: Episode, numbers: Ints) -> Floats:
-        return self._activations(self._inner.after_adding(episode, numbers))
+    def after_addition(self, episode: Episode, before: Floats) -> Floats:
+        if episode.overflowed:
+            return np.append(np.zeros(len(before) - 1), 1.0)
+        return np.append(self._inner.after_addition(episode, before[:-1]), 0.0)
 
-    def _activations(self, vectors: Floats) -> Floats:
-        distances = (
-            np.square(vectors).sum(axis=-1, keepdims=True) - 2 * vectors @ self._centres.T + self._squares
-        )
-        activations: Floats = np.exp(-distances / self._spread)
-        return activations
+    def gains_of_additions(self, episode: Episode, now: Floats, numbers: Ints, weights: Floats) -> Floats:
+        values = np.full(len(numbers), weights[-1] - weights @ now)
+        if (fits := episode.costs[numbers] <= episode.room).any():
+            values[fits] = self._inner.gains_of_additions(episode, now[:-1], numbers[fits], weights[:-1])
+        return values
 
 
-WIDTH = 4.0
+class RadialBasis(Representation):
+    """Another representation, and `count` Gaussians along each of its features that is not just 0 or 1.
+
+    The centres are spread evenly over the values that random summaries take, one width apart.
+    """
+
+    def __init__(
+        self, inner: Representation, episode: Episode, count: int, random: np.random.Generator
+    ) -> None:
+        self._inner = inner
+        episode.reset()
+        drafts = [episode.draft, *(_random_summary(episode, random) for _ in range(_SAMPLES))]
+        samples = np.array([inner.of(draft) for draft in drafts])
+        low, high = samples.min(axis=0), samples.max(axis=0)
+        graded = np.flatnonzero((low < high) & ~np.isin(samples, (0, 1)).all(axis=0))
+        self._features = np.repeat(graded, count)
+        self._widths = (high - low)[self._features] / count
+        self._centres = low[self._features] + self._widths * np.tile(np.arange(count) + 0.5, len(graded))
+
+    def of(self, draft: Draft) -> Floats:
+        return self._extended(self._inner.of(draft))
+
+    def of_additions(self, episode: Episode, numbers: Ints) -> Floats:
+        return self._extended(self._inner.of_additions(episode, numbers))
+
+    def _extended(self, vectors: Floats) -> Floats:
+        distances = (vectors[..., self._features] - self._centres) / self._widths
+        return np.concatenate([vectors, np.exp(-0.5 * np.square(distances))], axis=-1)
 
 
 def _random_summary(episode: Episode, random: np.random.Generator) -> Draft:

@@ -24,8 +24,8 @@ class TfIdf:
         pairs, counts = np.unique(occurrence * self.size + term, return_counts=True)
         occurrence, term = np.divmod(pairs, self.size)
         # Repeats of a unit count in the statistics of the whole input.
-        self.unit_frequency = np.bincount(term, minlength=self.size)
-        self.idf = np.log((len(source.occurrences) + 1) / np.maximum(self.unit_frequency, 1))
+        unit_frequency = np.bincount(term, minlength=self.size)
+        self.idf = np.log((len(source.occurrences) + 1) / np.maximum(unit_frequency, 1))
         self.whole = np.bincount(term, counts, self.size) * self.idf
         self._entries_of_occurrences = occurrence, term
 
@@ -46,13 +46,15 @@ class TfIdf:
 
     def similarities(self, number: int) -> Floats:
         """Each unit's cosine with unit `number`, from the entries of its terms alone."""
-        order, starts = self._by_term
         cosines = np.zeros(len(self.source.units))
-        for entry in range(self.starts[number], self.starts[number + 1]):
-            term = self.terms[entry]
-            shared = order[starts[term] : starts[term + 1]]
-            cosines[self.rows[shared]] += self.weights[shared] * self.weights[entry]
+        for term, weight in zip(*self.vector(self.source.units[number]), strict=True):
+            entries = self.entries_of(term)
+            cosines[self.rows[entries]] += weight * self.weights[entries]
         return cosines
+
+    def entries_of(self, term: int) -> Ints:
+        order, starts = self._by_term
+        return order[starts[term] : starts[term + 1]]
 
     def vector(self, unit: Unit) -> tuple[Ints, Floats]:
         """The terms of a unit, whole or shortened, and their weights, of length 1."""
@@ -97,10 +99,13 @@ class TfIdf:
         term = np.full(len(occurrence), -1)
         for language in dict.fromkeys(source.languages):
             in_language = (languages == language)[occurrence]
-            forms, form_of_token = np.unique(tokens.form_ids[in_language], return_inverse=True)
+            form_of_token = tokens.form_ids[in_language]
+            forms = np.bincount(form_of_token).nonzero()[0]
             stems = _content_stems([tokens.words[form] for form in forms.tolist()], language)
             ids = [self._ids.setdefault(root, len(self._ids)) if root else -1 for root in stems]
-            term[in_language] = np.array(ids, np.int64)[form_of_token]
+            term_of_form = np.full(len(tokens.forms), -1)
+            term_of_form[forms] = ids
+            term[in_language] = term_of_form[form_of_token]
         return occurrence[term >= 0], term[term >= 0]
 
 
