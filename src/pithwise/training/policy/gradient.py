@@ -1,13 +1,14 @@
 """The learning rule: REINFORCE on whole summaries, with the other rollouts of an input as the baseline."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from pithwise.methods.policy.network import Network, Rows
 from pithwise.methods.policy.rollouts import Rollouts, action_rows, log_chances
 from pithwise.methods.policy.shortlist import PAIR_WEIGHT, Shortlist
-from pithwise.text.terms import Floats
+from pithwise.text.terms import Floats, Ints
 from pithwise.training.policy.backprop import gradients
 from pithwise.training.policy.lessons import Lesson, reference_counts
 
@@ -37,6 +38,52 @@ def rouge_judge(lesson: Lesson) -> Judge:
     return judge
 
 
+class Step(NamedTuple):
+    playing: Ints  # the rollouts that had not stopped
+    layers: list[Floats]  # the network's activations, a row for each rollout and action
+    log_chances: Floats
+    actions: Ints
+
+
+class Played(NamedTuple):
+    steps: list[Step]
+    chosen: Floats  # by rollout and candidate
+    faults: Floats
+    expected_rewards: Floats
+
+
+def play(random: np.random.Generator, network: Network, rollouts: Rollouts, count: int = ROLLOUTS) -> Played:
+    """Sample `count` episodes from one start."""
+    rollouts.keep(np.zeros(count, np.int64))
+    stop, playing = len(rollouts.shortlist), np.arange(count)
+    played = Played([], np.zeros((count, stop), np.float32), np.zeros(count), np.zeros(count))
+    while len(playing):
+        view = rollouts.view()
+        layers = network.activations(action_rows(view))
+        chances = log_chances(view, layers[-1])
+        actions = (chances + random.gumbel(size=chances.shape)).argmax(axis=1)
+        played.steps.append(Step(playing, layers, chances, actions))
+        ends = actions == stop
+        if ends.any():
+            played.chosen[playing[ends]] = rollouts.chosen[ends]
+            played.faults[playing[ends]] = rollouts.faults()[ends]
+            played.expected_rewards[playing[ends]] = rollouts.expected_reward()[ends]
+            rollouts.keep(~ends)
+        rollouts.add(actions[~ends], view.gains[np.flatnonzero(~ends), actions[~ends]])
+        playing = playing[~ends]
+    return played
+
+
+def score_slope(step: Step, advantages: Floats, entropy: float = 0.0) -> Floats:
+    """The loss's slope at each action's score: minus the advantage times the slope of log-probability."""
+    probabilities = np.exp(step.log_chances)
+    slope = probabilities.copy()
+    slope[np.arange(len(step.actions)), step.actions] -= 1
+    surprise = step.log_chances - (probabilities * step.log_chances).sum(axis=1, keepdims=True)
+    result: Floats = slope * advantages[step.playing, None] + entropy * probabilities * surprise
+    return result
+
+
 def policy_gradient(
     random: np.random.Generator,
     network: Network,
@@ -45,48 +92,23 @@ def policy_gradient(
     entropy: float,
     trust: float,
 ) -> tuple[dict[str, Floats], Floats]:
-    """Play `ROLLOUTS` episodes from one start. Returns the loss's gradient and each episode's reward.
+    """The loss's gradient on one input, and the reward of each episode played.
 
     `trust` is the share of the learning signal that comes from the value networks' expected reward,
     which is far less noisy than one input's references.
     """
-    rollouts.keep(np.zeros(ROLLOUTS, np.int64))
-    shortlist, stop = rollouts.shortlist, len(rollouts.shortlist)
-    playing = np.arange(ROLLOUTS)
-    chosen, faults, expected = np.zeros((ROLLOUTS, stop), np.float32), np.zeros(ROLLOUTS), np.zeros(ROLLOUTS)
-    steps = []
-    while len(playing):
-        view = rollouts.view()
-        layers = network.activations(action_rows(view))
-        chances = log_chances(view, layers[-1])
-        actions = (chances + random.gumbel(size=chances.shape)).argmax(axis=1)
-        steps.append((playing, layers, chances, actions))
-        ends = actions == stop
-        if ends.any():
-            chosen[playing[ends]] = rollouts.chosen[ends]
-            faults[playing[ends]], expected[playing[ends]] = (
-                rollouts.faults()[ends],
-                rollouts.expected_reward()[ends],
-            )
-            rollouts.keep(~ends)
-        rollouts.add(actions[~ends], view.gains[np.flatnonzero(~ends), actions[~ends]])
-        playing = playing[~ends]
-
-    rewards = judge(shortlist, chosen) - faults
-    signal = (1 - trust) * rewards + trust * expected
+    played = play(random, network, rollouts)
+    rewards = judge(rollouts.shortlist, played.chosen) - played.faults
+    signal = (1 - trust) * rewards + trust * played.expected_rewards
     # The floor under the spread keeps an input with near-equal rollouts from shouting.
     advantages = (signal - signal.mean()) / (signal.std() + 0.05)
-    slopes = []
-    for playing, _, chances, actions in steps:
-        probabilities = np.exp(chances)
-        slope = probabilities.copy()
-        slope[np.arange(len(actions)), actions] -= 1
-        surprise = chances - (probabilities * chances).sum(axis=1, keepdims=True)
-        slopes.append((slope * advantages[playing, None] + entropy * probabilities * surprise).reshape(-1, 1))
+    slopes = [score_slope(step, advantages, entropy).reshape(-1, 1) for step in played.steps]
     slope = np.concatenate(slopes).astype(np.float32) / ROLLOUTS
     # Most actions are illegal or all but impossible, and have no gradient to speak of.
     live = np.flatnonzero(np.abs(slope[:, 0]) > 1e-5)
-    layers = [np.concatenate(parts)[live] for parts in zip(*(step[1] for step in steps), strict=True)]
+    layers = [
+        np.concatenate(parts)[live] for parts in zip(*(step.layers for step in played.steps), strict=True)
+    ]
     return gradients(
         network, Rows(layers[0], np.zeros((len(live), 0), np.int16)), layers, slope[live]
     ), rewards
