@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -68,6 +69,16 @@ def run_batch(corpus: Path, flags: Sequence[str], cluster: Sequence[psutil.Proce
     return Run(seconds, parent, workers, sum(used), sum(used[:1]), peak, hash(out.read_bytes()))
 
 
+def run_halves_at_once(corpus: Path, flags: Sequence[str]) -> float:
+    """Seconds for two commands that share nothing but the machine: what `--jobs 2` can hope for."""
+    lines = corpus.read_bytes().splitlines(keepends=True)
+    halves = [corpus.with_stem(f"half{index}") for index in range(2)]
+    for index, half in enumerate(halves):
+        half.write_bytes(b"".join(lines[index::2]))
+    with ThreadPoolExecutor(2) as threads:
+        return max(run.seconds for run in threads.map(lambda half: run_batch(half, flags), halves))
+
+
 @contextmanager
 def dask_cluster(folder: Path) -> Iterator[tuple[str, list[psutil.Process]]]:
     """A scheduler and two workers on loopback, each a process. The scheduler comes first."""
@@ -106,6 +117,7 @@ def measure(data: Path, seconds: float = 20, method: str | None = None) -> dict[
                 file.writelines(json.dumps({"documents": text}) + "\n" for text in islice(cycle(texts), size))
         one = [run_batch(corpus, flags) for corpus in corpora]
         two = [run_batch(corpus, [*flags, "--jobs", "2"]) for corpus in corpora]
+        apart = run_halves_at_once(corpora[1], flags)
         with dask_cluster(Path(name)) as (address, cluster):
             run_batch(corpora[0], [*flags, "--scheduler", address], cluster)  # the workers import pithwise
             dask = [run_batch(corpus, [*flags, "--scheduler", address], cluster) for corpus in corpora]
@@ -118,7 +130,7 @@ def measure(data: Path, seconds: float = 20, method: str | None = None) -> dict[
         return (getattr(runs[1], cost) - getattr(runs[0], cost)) / added
 
     length = sum(len(" ".join(text).split()) for text in islice(cycle(texts), count, GROWTH * count)) / added
-    work, client = each(one, "parent_cpu"), each(dask, "parent_cpu")
+    work, parent, client = (each(runs, "parent_cpu") for runs in (one, two, dask))
     overhead = client + each(dask, "dask_cpu")
     # The client and the scheduler are one process each, so the slower of them bounds any cluster.
     serial = max(client, each(dask, "scheduler_cpu"))
@@ -128,12 +140,15 @@ def measure(data: Path, seconds: float = 20, method: str | None = None) -> dict[
         "words a document": length,
         "words a second on one core": length / work,
         "speed of --jobs 2 against one (target 1.7)": one[1].seconds / two[1].seconds,
+        "speed of two separate commands, half the corpus each, against one": one[1].seconds / apart,
         "CPU time of --jobs 2 against one": (two[1].parent_cpu + two[1].workers_cpu) / one[1].parent_cpu,
         "the parent's share of that CPU time": two[1].parent_cpu / (two[1].parent_cpu + two[1].workers_cpu),
+        "the parent's share without start-up": parent / (parent + each(two, "workers_cpu")),
         "peak memory at ten times the corpus, one job": one[1].peak_bytes / one[0].peak_bytes,
         "peak memory at ten times the corpus, --jobs 2": two[1].peak_bytes / two[0].peak_bytes,
-        "peak memory at ten times the corpus, Dask client": dask[1].peak_bytes / dask[0].peak_bytes,
         "peak memory of one job, MB": one[1].peak_bytes / 1e6,
+        # No ratio: the small corpus is less than the client reads ahead.
+        "peak memory of the Dask client, MB": dask[1].peak_bytes / 1e6,
         "speed of two Dask workers against one job": one[1].seconds / dask[1].seconds,
         "CPU time of client, scheduler and Dask workers against the summarizing": overhead / work,
         "estimate: cores that one client and scheduler keep busy": work / serial,

@@ -4,9 +4,13 @@ import random
 import subprocess
 import sys
 import time
+import warnings
+from pathlib import Path
 
 import psutil
 import pytest
+
+from pithwise.cli.main import main
 
 WORDS = "river barge lock miller wheat toll bridge ferry market rain harvest council road mill flood".split()
 
@@ -71,7 +75,22 @@ def faults(tmp_path_factory):
     """The environment in which marked examples misbehave."""
     folder = tmp_path_factory.mktemp("faults")
     (folder / "sitecustomize.py").write_text(FAULTS)
-    return os.environ | {"PYTHONPATH": str(folder), "GATES": str(folder), "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {"PYTHONPATH": str(folder), "GATES": str(folder), "OPENBLAS_NUM_THREADS": "1"}
+    if sys.dont_write_bytecode:  # or each process would compile Dask again
+        environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    return environment
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    """Run `pithwise batch` in this process, for its exit status and standard error."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+
+    def run(*arguments):
+        with warnings.catch_warnings():
+            return main(["batch", *map(str, arguments)]), capsys.readouterr().err
+
+    return run
 
 
 class Gate:
@@ -89,8 +108,8 @@ class Gate:
 
 
 @pytest.fixture
-def gate(faults, tmp_path):
-    gate = Gate(type(tmp_path)(faults["GATES"], "gate"))
+def gate(faults):
+    gate = Gate(Path(faults["GATES"], "gate"))
     yield gate
     gate.open()
 
@@ -100,7 +119,7 @@ def start(faults):
     """Start `pithwise batch` in the background, in a process group as a shell does."""
     started = []
 
-    def begin(*arguments):
+    def begin(*arguments, **variables):
         # A test runner in the background passes on an ignored SIGINT; a terminal does not.
         code = (
             "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
@@ -108,7 +127,9 @@ def start(faults):
         )
         command = [sys.executable, "-c", code, "batch", *map(str, arguments)]
         started.append(
-            subprocess.Popen(command, env=faults, stderr=subprocess.PIPE, text=True, start_new_session=True)
+            subprocess.Popen(
+                command, env=faults | variables, stderr=subprocess.PIPE, text=True, start_new_session=True
+            )
         )
         return started[-1]
 
@@ -128,7 +149,7 @@ class DaskCluster:
         # The scheduler passes work on without importing pithwise.
         (folder / "pithwise.py").write_text("raise ImportError('not on the scheduler')")
         options = ["--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        self.scheduler = self._start("dask_scheduler", options, os.environ | {"PYTHONPATH": str(folder)})
+        self.scheduler = self._start("dask_scheduler", options, environment | {"PYTHONPATH": str(folder)})
         wait_for(lambda: self._file.exists() and self._file.read_text().rstrip().endswith("}"))
         self.address = json.loads(self._file.read_text())["address"]
 
@@ -138,14 +159,14 @@ class DaskCluster:
         with (self._folder / "log.txt").open("ab") as log:
             return subprocess.Popen(command, cwd=self._folder, env=environment, stdout=log, stderr=log)
 
-    def fill(self, count=2, environment=None):
+    def fill(self, count=2):
         from distributed import Client
 
         self.workers = [worker for worker in self.workers if worker.poll() is None]
         options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         options += ["--local-directory", str(self._folder)]
         while len(self.workers) < count:
-            self.workers.append(self._start("dask_worker", options, environment or self._environment))
+            self.workers.append(self._start("dask_worker", options, self._environment))
         with Client(self.address, set_as_default=False) as client:
             wait_for(lambda: len(client.nthreads()) == count)
         return self

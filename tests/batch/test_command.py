@@ -2,12 +2,10 @@ import gzip
 import json
 import lzma
 import os
-import warnings
 
 import pytest
 
 import pithwise
-from pithwise.cli.main import main
 
 TEXT = "The ferry stopped on Monday. The bridge stayed open. Tolls will rise in spring."
 ODD = "Half a \ud83d pair, a line\u2028break and \x1b[31m\x9b colour in Besançon."
@@ -21,17 +19,11 @@ LINES = [
 
 
 @pytest.fixture
-def batch(capsys, tmp_path, monkeypatch):
-    """Run the command in this process, in a folder that holds corpus.jsonl."""
+def batch(command, tmp_path, monkeypatch):
+    """The command, in a folder that holds corpus.jsonl."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     (tmp_path / "corpus.jsonl").write_text("\n".join(LINES))
-
-    def run(*arguments):
-        with warnings.catch_warnings():
-            return main(["batch", *map(str, arguments)]), capsys.readouterr().err
-
-    return run
+    return command
 
 
 def records(path):
@@ -154,4 +146,4 @@ def test_a_changed_policy_or_tokenizer_stops_a_resume(batch, files, tmp_path):
     assert "cut short" in batch(*arguments)[1]
     assert "resuming after 2 records" in batch(*arguments)[1]
     files(1)
-    assert "a different --policy and --tokenizer;" in batch(*arguments)[1]
+    assert "a different --tokenizer and --policy;" in batch(*arguments)[1]

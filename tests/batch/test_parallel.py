@@ -103,8 +103,9 @@ def test_a_script_needs_no_main_guard_and_may_stop_early(tmp_path):
     script.write_text(
         "import itertools\n"
         "from pithwise.batch import parallel_map\n"
+        "class Own(int): pass\n"
         "def double(number): return 2 * number\n"
-        "results = parallel_map(double, itertools.count(4), jobs=2)\n"
+        "results = parallel_map(double, map(Own, itertools.count(4)), jobs=2)\n"
         "print(next(results))\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)

@@ -1,5 +1,6 @@
 """Interrupted runs, dead workers and poison examples, on one core, on two, and on a real Dask cluster."""
 
+import gzip
 import json
 import os
 import signal
@@ -60,7 +61,9 @@ def has_ended(process):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_resume_after_a_signal(cli, corpus, unbroken, out, partial, held, gate, where_flags, stop, wait_for):
+def test_resume_after_a_signal(
+    command, corpus, unbroken, out, partial, held, gate, where_flags, stop, wait_for
+):
     run, holder = held(*where_flags)
     os.killpg(run.pid, stop)
     run.wait(60)
@@ -71,9 +74,9 @@ def test_resume_after_a_signal(cli, corpus, unbroken, out, partial, held, gate, 
     gate.open()
     assert not out.exists()
     kept = partial.read_bytes().count(b"\n")
-    done = cli("batch", corpus, "--out", out, *OPTIONS, *where_flags)
-    assert f"resuming after {kept} records" in done.stderr
-    assert done.returncode == 1, "the error record from before the stop still counts"
+    status, errors = command(corpus, "--out", out, *OPTIONS, *where_flags)
+    assert f"resuming after {kept} records" in errors
+    assert status == 1, "the error record from before the stop still counts"
     assert out.read_bytes() == unbroken
     assert list(out.parent.iterdir()) == [out]
 
@@ -87,35 +90,33 @@ def run_out_of_room(cli, *arguments, room=5000, **options):
     return done
 
 
-def test_resume_after_a_full_disk(cli, corpus, unbroken, out, partial, where_flags):
-    done = run_out_of_room(cli, corpus, "--out", out, *OPTIONS, *where_flags)
+def test_resume_after_a_full_disk(command, cli, faults, corpus, unbroken, out, partial, where_flags):
+    done = run_out_of_room(cli, corpus, "--out", out, *OPTIONS, *where_flags, env=faults)
     assert "the same command resumes" in done.stderr
     assert partial.read_bytes() == unbroken[:5000] and not out.exists()
-    assert "resuming" in cli("batch", corpus, "--out", out, *OPTIONS).stderr
+    assert "resuming" in command(corpus, "--out", out, *OPTIONS)[1]
     assert out.read_bytes() == unbroken
 
 
 @pytest.mark.parametrize("tail", [b"", b"\0" * 99 + b"\n"])
-def test_a_record_without_its_line_end_is_done_again(cli, corpus, unbroken, out, partial, tail):
+def test_a_record_without_its_line_end_is_done_again(command, cli, corpus, unbroken, out, partial, tail):
     run_out_of_room(cli, corpus, "--out", out, *OPTIONS)
     # The mark shows that finished records are kept and not made again.
     whole_lines = partial.read_bytes().rpartition(b"\n")[0]
     partial.write_bytes(whole_lines.replace(b'"e0"', b'"kept"') + tail)
-    cli("batch", corpus, "--out", out, *OPTIONS)
+    command(corpus, "--out", out, *OPTIONS)
     assert out.read_bytes() == unbroken.replace(b'"e0"', b'"kept"')
 
 
-def test_a_packed_output_resumes_too(cli, corpus, unbroken, tmp_path):
-    import gzip
-
+def test_a_packed_output_resumes_too(command, cli, corpus, unbroken, tmp_path):
     out = tmp_path / "out.jsonl.gz"
     run_out_of_room(cli, corpus, "--out", out, *OPTIONS)
-    assert "resuming" in cli("batch", corpus, "--out", out, *OPTIONS).stderr
+    assert "resuming" in command(corpus, "--out", out, *OPTIONS)[1]
     assert gzip.decompress(out.read_bytes()) == unbroken
     assert list(tmp_path.iterdir()) == [out]
 
 
-def test_other_options_or_input_are_refused(cli, corpus, unbroken, out, partial, tmp_path):
+def test_other_options_or_input_are_refused(command, cli, corpus, unbroken, out, partial, tmp_path):
     run_out_of_room(cli, corpus, "--out", out, *OPTIONS)
     kept = partial.read_bytes()
     edited = tmp_path / "edited.jsonl"
@@ -127,18 +128,18 @@ def test_other_options_or_input_are_refused(cli, corpus, unbroken, out, partial,
         ([edited], "different corpus;"),
         (["-"], "pipe"),
     ]:
-        done = cli("batch", "--out", out, *OPTIONS, *arguments, stdin=corpus.read_bytes())
-        assert done.returncode == 1 and reason in done.stderr and len(done.stderr.splitlines()) == 1
+        status, errors = command("--out", out, *OPTIONS, *arguments)
+        assert status == 1 and reason in errors and len(errors.splitlines()) == 1
         assert partial.read_bytes() == kept and not out.exists()
     partial.with_name("out.jsonl.partial.json").unlink()
-    assert "missing or damaged" in cli("batch", corpus, "--out", out, *OPTIONS).stderr
-    cli("batch", edited, "--out", out, *OPTIONS, "--restart")
+    assert "missing or damaged" in command(corpus, "--out", out, *OPTIONS)[1]
+    command(edited, "--out", out, *OPTIONS, "--restart")
     assert out.read_bytes() == unbroken.replace(b'"e59"', b'"e95"')
 
 
-def test_a_second_run_on_the_same_file_is_refused(cli, corpus, unbroken, out, held, gate):
+def test_a_second_run_on_the_same_file_is_refused(command, corpus, unbroken, out, held, gate):
     run, _ = held()
-    assert "another pithwise batch" in cli("batch", corpus, "--out", out, *OPTIONS, "--restart").stderr
+    assert "another pithwise batch" in command(corpus, "--out", out, *OPTIONS, "--restart")[1]
     gate.open()
     run.wait(60)
     assert out.read_bytes() == unbroken
@@ -169,35 +170,32 @@ def test_a_poison_example_becomes_an_error_record(cli, faults, make_corpus, tmp_
     assert json.loads(lines[35])["error"] == "line 36: failed: ZeroDivisionError('a bug')"
 
 
-def test_a_cluster_that_is_unfit_or_lost(
-    cli, corpus, unbroken, out, held, gate, empty_cluster, tmp_path, start
-):
-    flag = f"--scheduler={empty_cluster.address}"
-    (tmp_path / "pithwise.py").write_text("__version__ = '0.0.1'")
-    run = start(corpus, "--out", out, *OPTIONS, flag)
-    assert "no workers yet" in run.stderr.readline()
-    empty_cluster.fill(1, os.environ | {"PYTHONPATH": str(tmp_path)})
-    assert run.wait(60) == 1 and "a worker has pithwise 0.0.1" in run.stderr.read()
-    empty_cluster.workers[0].kill()
-    empty_cluster.workers[0].wait()
-    empty_cluster.fill(1)
+def test_workers_of_another_version_are_refused(command, corpus, out, cluster, monkeypatch):
+    monkeypatch.setattr("pithwise.batch.cluster.__version__", "99.0")
+    status, errors = command(corpus, "--out", out, "--scheduler", cluster.address)
+    assert status == 1 and "install pithwise 99.0 on every worker" in errors
 
-    run, _ = held(flag)
+
+def test_a_late_worker_and_a_lost_scheduler(command, corpus, unbroken, out, gate, empty_cluster, start):
+    flags = [*OPTIONS, "--scheduler", empty_cluster.address]
+    run = start(corpus, "--out", out, *flags, DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="4s")
+    assert "no workers yet" in run.stderr.readline()
+    empty_cluster.fill(1)
+    gate.holder()
+    assert "line 1" in run.stderr.readline()
     empty_cluster.scheduler.kill()
     assert run.wait(120) == 1
-    [_, message] = run.stderr.read().splitlines()
+    [message] = run.stderr.read().splitlines()
     assert "lost the scheduler" in message
-    gate.open()
-    assert "resuming" in cli("batch", corpus, "--out", out, *OPTIONS).stderr
+    assert "resuming" in command(corpus, "--out", out, *OPTIONS)[1]
     assert out.read_bytes() == unbroken
 
 
-def test_no_scheduler_at_the_address(cli, corpus, out):
-    pytest.importorskip("distributed")
-    with socket.socket() as reserved:
+def test_no_scheduler_at_the_address(command, corpus, out):
+    dask = pytest.importorskip("dask")
+    with socket.socket() as reserved, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
-        impatient = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "0.2s"}
-        done = cli("batch", corpus, "--out", out, "--scheduler", address, env=impatient)
-    assert (done.returncode, done.stderr) == (1, f"pithwise: {address}: no Dask scheduler answers there\n")
+        result = command(corpus, "--out", out, "--scheduler", address)
+    assert result == (1, f"pithwise: {address}: no Dask scheduler answers there\n")
     assert not list(out.parent.iterdir())

@@ -72,6 +72,15 @@ def _dumps(value: object) -> bytes:
         raise UsageError(f"the work cannot be sent to other processes ({error}); use one job") from error
 
 
+def _dumps_item(item: object) -> bytes:
+    """Plain pickle is several times quicker, and does for all but a script's own classes and lambdas."""
+    try:
+        data = pickle.dumps(item)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return _dumps(item)
+    return _dumps(item) if b"__main__" in data else data
+
+
 def _spread(
     function: bytes, items: Iterator[Any], jobs: int, scheduler: str | None, on_crash: Callable[[Any], Result]
 ) -> Generator[Result, None, None]:
@@ -147,7 +156,7 @@ class _Chunks:
         room = _CHUNK_BYTES
         try:
             while len(chunk) < self._size and room > 0:
-                chunk.append(_dumps(next(self._items)))
+                chunk.append(_dumps_item(next(self._items)))
                 room -= len(chunk[-1])
         except Exception as error:
             self.is_spent, self.error = True, None if isinstance(error, StopIteration) else error
