@@ -57,7 +57,8 @@ def scoring_function(tool, metrics, stem):
 def measure(tool, metric, stem, pairs):
     """Pairs per second, and the mean F of L as a check that the tools do the same work."""
     score = scoring_function(tool, ["rouge1", "rouge2", metric], stem)
-    score("Imports and models load here.", "They are not timed.")
+    # Imports and models load here, untimed. Plain English would not load the language detector.
+    score("Le bac part demain.", "Le bac part ce soir.")
     start = time.process_time()
     results = [score(*pair) for pair in pairs]
     seconds = time.process_time() - start
@@ -67,7 +68,7 @@ def measure(tool, metric, stem, pairs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_data_argument(parser)
-    parser.add_argument("--pairs", type=int, default=1000, help="how many of the 2,600 pairs to score")
+    parser.add_argument("--pairs", type=int, default=500, help="how many of the 2,600 pairs to score")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     pairs = read_pairs(args.data)[: args.pairs]

@@ -195,3 +195,17 @@ def test_texts_of_20000_words(perl, separator):
 def test_wrong_calls_are_named(options, message):
     with pytest.raises(UsageError, match=message):
         rouge.score(**{"text": "a", "references": "a", **options})
+
+
+@pytest.mark.parametrize("size", [1, 3, 60, 499, 502])
+def test_ngrams_agree_with_plain_counting_on_short_and_long_references(size):
+    chance = random.Random(size)
+    summary, reference = chance.choices("abcde", k=80), chance.choices("abcdef", k=size)
+    for n in (1, 2, 3, 4):
+        ours, theirs = (
+            Counter(tuple(words[i : i + n]) for i in range(len(words) - n + 1))
+            for words in (summary, reference)
+        )
+        hits = (ours & theirs).total()
+        found = rouge.score(" ".join(summary), " ".join(reference), metrics=f"rouge{n}")[f"rouge{n}"]
+        assert found[:2] == (hits / ours.total(), hits / max(1, theirs.total()))

@@ -5,6 +5,7 @@ whole column on by a summary token (Crochemore et al., 2001).
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 
 class Subsequences:
@@ -43,19 +44,18 @@ class Subsequences:
         """
         fields, smears, marked = self._fields, self._smears(), 0
         for sentence in sentences:
-            column = fields
-            steps: list[tuple[int, int]] = []
-            for token in sentence:
-                if matches := self.positions.get(token, 0):
+            column, steps = fields, []
+            found = [*map(self.positions.get, sentence), True]
+            for matches, following in pairwise(found):
+                if matches:
                     grown = column & matches
                     column = ((column + grown) | (column - grown)) & fields
-                elif not steps or not steps[-1][0]:
-                    continue  # A run of unmatched tokens acts as one.
-                steps.append((matches, column))
+                    # The way back passes an unmatched token only at a position that counts.
+                    steps.append((matches, (fields ^ column) | matches if following else fields ^ column))
             remaining = fields
-            for matches, column in reversed(steps):
-                # In each field, keep everything up to the last position that matches or counts.
-                remaining &= matches | (fields ^ column)
+            for matches, stops in reversed(steps):
+                # In each field, keep everything up to the last stop.
+                remaining &= stops
                 for shift, inside in smears:
                     remaining |= (remaining >> shift) & inside
                 taken = matches & (remaining ^ (remaining >> 1))

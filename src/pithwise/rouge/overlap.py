@@ -1,13 +1,16 @@
 """Tokenised texts, and what two of them have in common under each metric."""
 
 from collections import Counter
-from itertools import chain
+from itertools import chain, repeat
+from operator import add, and_
 from typing import Any
 
 from pithwise.rouge.lcs import Subsequences
 from pithwise.rouge.scores import Overlap
 
 SKIP = 4
+# Up to this many reference tokens, n-grams are matched faster as bits than by counting them.
+_SHORT = 500
 
 
 class Passage:
@@ -25,6 +28,8 @@ class Passage:
             return self._sentence_level(reference)
         if metric == "rougeLsum":
             return self._summary_level(reference)
+        if metric != "rougeSU4" and len(reference.tokens) <= _SHORT:
+            return self._ngrams_as_bits(reference, int(metric[-1]))
         (ours, in_summary), (theirs, in_reference) = self._counts(metric), reference._counts(metric)
         hits = 0
         for gram in ours.keys() & theirs.keys():
@@ -50,10 +55,24 @@ class Passage:
             self._grams[metric] = counts, counts.total()
         return self._grams[metric]
 
+    def _as_one_sentence(self) -> Subsequences:
+        if self._whole is None:
+            self._whole = Subsequences([self.tokens])
+        return self._whole
+
+    def _ngrams_as_bits(self, reference: "Passage", n: int) -> Overlap:
+        """Each n-gram of the summary claims one of the places where it ends in the reference."""
+        ends = places = list(map(reference._as_one_sentence().positions.get, self.tokens, repeat(0)))
+        for offset in range(1, n):
+            ends = list(map(and_, map(add, ends, ends), places[offset:]))
+        free = everywhere = (1 << len(reference.tokens)) - 1
+        for candidates in filter(None, ends):
+            candidates &= free
+            free ^= candidates & -candidates
+        return (everywhere ^ free).bit_count(), len(ends), max(0, len(reference.tokens) - n + 1)
+
     def _sentence_level(self, reference: "Passage") -> Overlap:
-        if reference._whole is None:
-            reference._whole = Subsequences([reference.tokens])
-        return reference._whole.length(self.tokens), len(self.tokens), len(reference.tokens)
+        return reference._as_one_sentence().length(self.tokens), len(self.tokens), len(reference.tokens)
 
     def _summary_level(self, reference: "Passage") -> Overlap:
         if self.sentences == [self.tokens] and reference.sentences == [reference.tokens]:
@@ -65,7 +84,8 @@ class Passage:
         ours, theirs = self._counts("rouge1")[0], reference._counts("rouge1")[0]
         # No token is credited more often than either text holds it.
         hits = sum(
-            min((positions.get(token, 0) & marked).bit_count(), ours[token], theirs[token])
-            for token in ours.keys() & theirs.keys()
+            min(credited.bit_count(), count, theirs[token])
+            for token, count in ours.items()
+            if (credited := positions.get(token, 0) & marked)
         )
         return hits, len(self.tokens), sum(map(len, reference.sentences))

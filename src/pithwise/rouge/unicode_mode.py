@@ -12,7 +12,7 @@ from pithwise.text.tokens import stem, tokenize
 from pithwise.text.words import word_spans
 
 # Detection costs more than the scoring, and in proportion to the text that it reads.
-_SAMPLE_WORDS = 40
+_SAMPLE_WORDS = 25
 
 
 def language_of(references: Sequence[str]) -> str:
