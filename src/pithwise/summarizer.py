@@ -111,13 +111,13 @@ def _choose(method: Method, task: Task) -> Choice:
     units, budget = task.source.units, task.budget
     if budget is not UNLIMITED and method.keeps_all_that_fits and budget.length(join(units)) <= budget.limit:
         return Choice(units)
-    if task.compress and not method.compresses:
+    # A method that trims for itself still needs one whole sentence to start from.
+    if task.compress and not (method.compresses and _prose_fits(task)):
         from pithwise.process.trims import trim_source
 
         task = replace(task, source=trim_source(task.source))
         units = task.source.units
-    prose = [unit for unit in units if not unit.is_heading] or units
-    if any(budget.length(unit.text) <= budget.limit for unit in prose):
+    if _prose_fits(task):
         choice = method.choose(task)
         if choice.units:
             return choice
@@ -126,6 +126,12 @@ def _choose(method: Method, task: Task) -> Choice:
     if cut is None:
         warnings.warn("the budget fits no word of the input, so the summary is empty", PithwiseWarning, 4)
     return replace(best, units=[cut] if cut else [])
+
+
+def _prose_fits(task: Task) -> bool:
+    units = task.source.units
+    prose = [unit for unit in units if not unit.is_heading] or units
+    return any(task.budget.length(unit.text) <= task.budget.limit for unit in prose)
 
 
 def _sentence(source: Source, unit: Unit, score: float | None) -> Sentence:

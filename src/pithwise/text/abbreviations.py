@@ -65,7 +65,7 @@ def _is_short_form(word: str, language: str) -> bool:
     if _DOTTED.fullmatch(word) or word.lower() in _COMMON_FORMS or _NO_VOWEL.fullmatch(word):
         return True
     if word.isupper() or not word:
-        return word.title() in _LEADING
+        return word.title() in _LEADING or word in ("ST", "FT")
     # sentencex lists many plain words, such as "May" and Italian "ore".
     if _VOWEL.search(word) and _zipf(word, language) >= _ORDINARY:
         return False
