@@ -4,15 +4,19 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from pithwise.errors import InputError, UsageError
 from pithwise.methods import DEFAULT, NAMES
 from pithwise.methods.method import Method
+from pithwise.methods.policy import Policy
 from pithwise.process.budget import TokenCount
 from pithwise.readers import Limits, read_bytes
 from pithwise.summarizer import Summarizer
 from pithwise.summary import Summary
 from pithwise.text.document import Document
 from pithwise.text.source import Source
+from pithwise.training.preferences.pairs import two_summaries
 from pithwise.web.limits import Refusal
 from pithwise.web.recent import Recent
 
@@ -94,6 +98,12 @@ class Engine:
     def summarize(self, order: Order) -> Summary:
         summarizer = self._summarizer(order.options)
         return summarizer(self._source(summarizer, order), order.query)
+
+    def pair(self, order: Order) -> list[Summary]:
+        policy = self._policy if isinstance(self._policy, Policy) else Policy.shipped()
+        source = self._source(self._summarizer(order.options), order)
+        random = np.random.default_rng(order.options["seed"])
+        return two_summaries(policy, source, order.query, order.options["words"], random)
 
     def _summarizer(self, options: Mapping[str, Any]) -> Summarizer:
         settings = dict(options)

@@ -13,6 +13,7 @@ from pithwise.methods.policy.planning import Forms, Plan
 from pithwise.methods.policy.reading import Reading
 from pithwise.methods.policy.rollouts import Rollouts, search
 from pithwise.methods.policy.shortlist import Appraisal
+from pithwise.methods.policy.taste import Taste
 from pithwise.methods.policy.values import ValueModel
 from pithwise.methods.policy_file import PolicyFile
 from pithwise.process.budget import Budget
@@ -38,6 +39,7 @@ class Policy(Method):
     values: ValueModel = field(repr=False)
     actions: Network = field(repr=False)
     training_data: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    taste: Taste | None = field(default=None, repr=False)
 
     @staticmethod
     @cache
@@ -63,7 +65,9 @@ class Policy(Method):
             Network.from_tensors(file.tensors, f"{name}.") for name in _NETWORKS
         )
         cue_words = {word: number for number, word in enumerate(file.settings["cue_words"], 1)}
-        return cls(ValueModel(cue_words, sentences, words, pairs), actions, file.training_data)
+        return cls(
+            ValueModel(cue_words, sentences, words, pairs), actions, file.training_data, Taste.from_file(file)
+        )
 
     @property
     def networks(self) -> dict[str, Network]:
@@ -77,10 +81,14 @@ class Policy(Method):
             for part, array in network.weights.items()
         }
         settings = {"features_version": _FEATURES_VERSION, "cue_words": list(self.values.cue_words)}
-        return PolicyFile(self.name, settings, tensors, self.training_data)
+        file = PolicyFile(self.name, settings, tensors, self.training_data)
+        if self.taste:
+            self.taste.add_to(file)
+        return file
 
     def appraise(self, reading: Reading) -> Appraisal:
-        return Appraisal(reading, self.values(reading), bias=np.zeros(reading.size, np.float32))
+        bias = self.taste.of_sentences(reading) if self.taste else np.zeros(reading.size, np.float32)
+        return Appraisal(reading, self.values(reading), bias)
 
     def pick(self, rollouts: Rollouts, is_whole: bool) -> list[int]:
         return search(self.actions, rollouts, _BEAM if is_whole else 1)

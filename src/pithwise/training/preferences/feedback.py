@@ -107,7 +107,7 @@ def _parse(line: bytes, place: str) -> Iterator[Preference]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
-        if not _OPENING.startswith(line[: len(_OPENING)]) or line == b"{":
+        if not _OPENING.startswith(line[: len(_OPENING)]):
             raise InputError(f"{place}: not a choice from pithwise serve: it is not JSON in UTF-8") from error
         warnings.warn(f"{place}: skipped a choice that was cut short", PithwiseWarning, 2)
         return

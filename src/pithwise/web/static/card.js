@@ -53,7 +53,8 @@ export class Card {
     );
   }
 
-  show(summary) {
+  /** Sentences that a `rival` summary has too are greyed, so that the differences stand out. */
+  show(summary, rival = null) {
     this.summary = summary;
     const sentences = summary?.sentences ?? [];
     const count = summary ? `${counted(sentences.length, "sentence")}, ${counted(summary.length.used, "word")}` : "";
@@ -61,6 +62,8 @@ export class Card {
     this.#part(".count").textContent = count;
     this.#part(".card-notices").replaceChildren(...(summary?.query_matched === false ? [notice("info", unmatched)] : []));
     this.#part(".sentences").replaceChildren(...sentences.map((sentence, index) => this.#item(sentence, index)));
+    const shared = new Set(rival?.sentences.map((sentence) => sentence.text));
+    for (const shown of this.node.querySelectorAll(".sentence")) shown.classList.toggle("shared", shared.has(shown.textContent));
     this.#part(".chart").hidden = !summary?.rewards.length;
     if (summary?.rewards.length) this.#part(".chart").replaceChildren(...rewardChart(summary.rewards));
     for (const button of this.node.querySelectorAll("footer button")) button.disabled = !summary;

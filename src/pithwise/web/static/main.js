@@ -67,7 +67,7 @@ function offerPair() {
   pair = null;
   request(pairRequests, cards, "pair", { seed: Math.floor(Math.random() * 2 ** 31) }, (answer) => {
     pair = answer.id;
-    cards.forEach((card, index) => card.show(answer.summaries[index]));
+    cards.forEach((card, index) => card.show(answer.summaries[index], answer.summaries[1 - index]));
   });
 }
 
@@ -89,7 +89,7 @@ function showChoices(count) {
   const isOff = count === null;
   byId("teach").hidden = isOff;
   byId("teach-off").hidden = !isOff;
-  if (!isOff) byId("teach-count").textContent = `${counted(count, "choice")} saved. About 50, over several texts, teach it a taste.`;
+  if (!isOff) byId("teach-count").textContent = `${counted(count, "choice")} saved. Sentences in both are grey. Skip if neither is better.`;
 }
 
 function showLength(value) {

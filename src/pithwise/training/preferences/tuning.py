@@ -1,0 +1,115 @@
+"""Policy gradient on a learned reward, less a price on straying from the starting policy.
+
+Only the policy's taste moves: a multiple of the reward's value of each sentence, and a weight for each
+style. So few parameters cannot overfit the few texts that a feedback file holds.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pithwise.errors import InputError, UsageError
+from pithwise.files import StrPath
+from pithwise.methods.loading import resolve_method
+from pithwise.methods.policy import Policy
+from pithwise.methods.policy.planning import Plan
+from pithwise.methods.policy.reading import Reading
+from pithwise.methods.policy.shortlist import Appraisal
+from pithwise.methods.policy.taste import STYLES, Taste, styles_of
+from pithwise.process.budget import Budget
+from pithwise.process.episode import Episode
+from pithwise.text.source import Source
+from pithwise.text.terms import Floats
+from pithwise.training.adam import Adam
+from pithwise.training.policy.gradient import play
+from pithwise.training.preferences.feedback import Preference
+from pithwise.training.preferences.reward import fit_reward, generator, read_choices
+
+KL_PRICE = 0.5  # reward given up for each nat of divergence from the starting policy
+STEPS, RATE = 300, 0.1
+_MOST_INPUTS = 100
+# A taste is a value for each sentence, so short episodes teach it as well as long ones.
+_MOST_WORDS = 100
+
+
+class _Input(NamedTuple):
+    appraisal: Appraisal  # by the starting policy
+    episode: Episode
+    basis: Floats  # by sentence: the reward's value of it, then its styles
+
+
+def train_on_feedback(
+    path: StrPath, out: StrPath, *, policy: StrPath | Policy | None = None, seed: int = 0
+) -> None:
+    """Fit a reward to a feedback file, tune `policy` (by default the shipped one) on it, and save that."""
+    random, start = generator(seed), resolve_method("policy", policy)
+    assert isinstance(start, Policy)
+    preferences = read_choices(path)
+    if Path(out).exists() and Path(out).samefile(path):
+        raise UsageError(f"{out}: the policy would overwrite the feedback; give another --out")
+    try:
+        tuned = tune(start, fit_reward(preferences, random).taste, preferences, random)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    with Path(path).open("rb") as file:
+        credit = {"name": Path(path).name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    replace(tuned, training_data=[*start.training_data, credit]).to_file().save(out)
+
+
+def tune(
+    start: Policy, reward: Taste, preferences: Sequence[Preference], random: np.random.Generator
+) -> Policy:
+    inputs = _inputs(start, reward, preferences)
+    weights = np.zeros(1 + len(STYLES))
+    adam = Adam({"weights": weights})
+    for step in range(STEPS):
+        adam.rate = RATE * (1 - step / STEPS)
+        adam.step({"weights": -_gradient(start, inputs[random.integers(len(inputs))], weights, random)})
+    strength = float(weights[0])
+    stems = {stem: strength * weight for stem, weight in reward.stems.items()}
+    taste = Taste(strength * reward.style + weights[1:], stems)
+    return replace(start, taste=taste + start.taste if start.taste else taste)
+
+
+def _inputs(start: Policy, reward: Taste, preferences: Sequence[Preference]) -> list[_Input]:
+    """The latest distinct inputs, each at the length at which it was last judged."""
+    latest = {(*(each.text for each in choice.documents), choice.query): choice for choice in preferences}
+    inputs = []
+    for choice in list(latest.values())[-_MOST_INPUTS:]:
+        source = Source.parse(choice.documents)
+        reading = Reading(source, choice.query, start.values.cue_words)
+        episode = Episode(source.units, Budget.of("words", min(choice.words, _MOST_WORDS)))
+        basis = np.column_stack([reward.of_sentences(reading), styles_of(reading)])
+        inputs.append(_Input(start.appraise(reading), episode, basis))
+    return inputs
+
+
+def _gradient(start: Policy, given: _Input, weights: Floats, random: np.random.Generator) -> Floats:
+    """REINFORCE, with the other rollouts of the input as the baseline."""
+    bias = (given.appraisal.bias + given.basis @ weights).astype(np.float32)
+    rollouts = Plan(replace(given.appraisal, bias=bias), given.episode).opening()
+    if rollouts is None:
+        return np.zeros_like(weights)
+    basis = given.basis[rollouts.shortlist.rows]
+    played = play(random, start.actions, rollouts)
+    returns = played.chosen @ basis[:, 0]
+    scores = np.zeros((len(returns), len(weights)))
+    for step in played.steps:
+        # A taste decides which sentence is added. When to stop is left to the policy.
+        adds = step.actions < len(basis)
+        playing, actions = step.playing[adds], step.actions[adds]
+        tuned = _normalized(step.log_chances[adds, :-1])
+        untuned = _normalized(tuned - basis @ weights)
+        returns[playing] -= KL_PRICE * (tuned - untuned)[np.arange(len(actions)), actions]
+        scores[playing] += basis[actions] - np.exp(tuned) @ basis
+    gradient: Floats = (returns - returns.mean()) @ scores / len(returns)
+    return gradient
+
+
+def _normalized(scores: Floats) -> Floats:
+    log_chances: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return log_chances
