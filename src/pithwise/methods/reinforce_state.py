@@ -7,7 +7,7 @@ at the start, and `so_far`, which depends on what has been selected.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +21,8 @@ from pithwise.text.unit import Unit
 from pithwise.text.words import count_words
 
 _TINY = 1e-12
+# Differences between cosines are small; this brings them to the range of the other features.
+_LEAD_SCALE = 3
 
 
 class Vectors:
@@ -48,13 +50,8 @@ class Vectors:
 
     def fixed_similarities(self) -> list[Matrix]:
         own, whole, after = self.fixed()
-        relevance, centrality = own @ self.question, own @ whole[0]
-        features = [relevance, centrality, (own * after).sum(axis=1), whole @ self.question]
-        # A decision is final, so it helps to know whether a better sentence is still to come.
-        for score in (relevance, centrality):
-            best_after = np.append(np.maximum.accumulate(score[::-1])[-2::-1], 0)
-            features += [score - best_after, score - score.max(), score - score.mean()]
-        return features
+        cosines = [np.vecdot(own, after), whole @ self.question]
+        return [*cosines, *_with_rivals(own @ self.question), *_with_rivals(own @ whole[0])]
 
 
 class State:
@@ -83,7 +80,7 @@ class State:
         ids = ranks[ranks < self.width]  # these come first
         self._columns = len(ids)
         asked = np.flatnonzero(self._vectors.question[: len(ids)])
-        features = self._fixed_features()
+        features = self._fixed_features(vocabulary.echoes(texts, query or "", language) if settings.similarity else ())
         self._features = np.hstack([np.tile(self._vectors.question[asked], (self.sentences, 1)), features])
 
         start = 5 * self.width
@@ -123,7 +120,7 @@ class State:
             values[row] = feature
         return summary, values.T
 
-    def _fixed_features(self) -> Matrix:
+    def _fixed_features(self, echoes: Iterable[Matrix]) -> Matrix:
         index = np.arange(self.sentences)
         features: list[ArrayLike] = [np.ones(self.sentences)]
         if self._settings.position:
@@ -142,9 +139,15 @@ class State:
         if self._settings.similarity:
             for space in self._spaces:
                 features += space.fixed_similarities()
-            lexical = self._spaces[0]
-            features.append((lexical.sentences > 0) @ lexical.question**2)  # the question's share covered
+            for echo in echoes:
+                features += _with_rivals(echo)
         return np.array(features, np.float32).T
+
+
+def _with_rivals(score: Matrix) -> list[Matrix]:
+    """A score, and its lead over the mean and over the best still to come, since a decision is final."""
+    best_after = np.append(np.maximum.accumulate(score[::-1])[-2::-1], 0)
+    return [score, _LEAD_SCALE * (score - score.mean()), _LEAD_SCALE * (score - best_after)]
 
 
 @lru_cache(64)

@@ -48,6 +48,24 @@ class Vocabulary:
         ranks = np.array([rank for rank, _ in ranked], np.int64)
         return counts * self.idf[ranks], ranks
 
+    def echoes(self, texts: Sequence[str], question: str, language: str) -> Matrix:
+        """How each text repeats the question, as four rows from 0 to 1.
+
+        The share of the question's stems that it holds; that share weighted by rarity; the same,
+        discounted by how late each stem comes; and how much of its opening is the question's stems.
+        """
+        ranks = {root: self._ranks.get(root, len(self.stems)) for root in _stems(question, language)}
+        weights = {root: float(self.idf[rank]) ** 2 for root, rank in ranks.items()}
+        total = sum(weights.values())
+        echoes = np.zeros((len(texts), 4), np.float32)
+        for echo, text in zip(echoes, texts, strict=True):
+            stems = _stems(text, language)
+            for root in filter(stems.__contains__, weights):
+                share = weights[root] / total
+                echo[:3] += 1 / len(weights), share, share * 0.8 ** stems.index(root)
+            echo[3] = sum(0.3 * 0.7**place for place, root in enumerate(stems) if root in weights)
+        return echoes.T
+
     def to_tensors(self) -> Tensors:
         return {"stems": np.frombuffer("\n".join(self.stems).encode(), np.uint8), "idf": self.idf}
 
