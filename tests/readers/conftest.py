@@ -19,7 +19,7 @@ class Producers:
         if not shutil.which(program):
             pytest.skip(f"needs {program}")
         command = [program, *map(str, arguments)]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True, timeout=240)
+        return subprocess.run(command, cwd=self.folder, check=True, capture_output=True, timeout=240).stdout
 
     def pandoc(self, source, name, *options):
         self.run("pandoc", source, "--from=markdown-smart", "--output", name, *options)

@@ -60,7 +60,8 @@ BOX = f"<w:txbxContent>{p(run('In a box.'))}</w:txbxContent>"
             "Before after.\n\nIn a box.",
         ),
         (
-            f"<w:tbl>{row('Tern', '40')}{row('Gull', '12', style='<w:del/>')}{row('Risk', 'The hull may leak.')}</w:tbl>",
+            f"<w:tbl>{row('Tern', '40')}{row('Gull', '12', style='<w:del/>')}"
+            f"{row('Risk', 'The hull may leak.')}</w:tbl>",
             "Tern; 40\n\nRisk\n\nThe hull may leak.",
         ),
     ],

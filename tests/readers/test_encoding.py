@@ -23,7 +23,7 @@ TEXTS = {
     "pt": "A construção da ponte começará em março.\nNão haverá pedágio.\n",
     "it": "Il porto è chiuso da lunedì.\nLa città riaprirà più tardi.\n",
     "pl": "Prom przez rzekę będzie nieczynny do końca miesiąca.\nMieszkańcy mogą jeździć autobusem.\n",
-    "tr": "Köprü inşaatı gelecek yıl başlayacak.\nBelediye başkanı çalışmaların iki yıl süreceğini açıkladı.\n",
+    "tr": "Köprü inşaatı gelecek yıl başlayacak.\nBaşkan çalışmaların iki yıl süreceğini açıkladı.\n",
     "ru": "Паром через реку не будет ходить до конца месяца.\nЖители могут ездить на автобусе.\n",
     "ar": "سيتوقف العمل في الميناء حتى نهاية الشهر.\nويمكن للسكان استخدام الحافلة.\n",
     "hi": "नदी पर नया पुल अगले साल बनेगा।\nलोग तब तक बस से जा सकते हैं।\n",

@@ -9,8 +9,8 @@ BOOK = {
         <item id="b" href="a%20late.xhtml"/><item id="a" href="text/early.xhtml"/>
         <item id="n" href="nav.xhtml" properties="nav"/></manifest>
         <spine><itemref idref="n"/><itemref idref="a"/><itemref idref="b"/></spine></package>""",
-    "book/a late.xhtml": '<html><head><title/><script src="a.js"/></head><h1>Return</h1><p>They came home.</p></html>',
-    "book/text/early.xhtml": '<h1>Voyage</h1><p><a id="p1"/>They set sail.</p><aside epub:type="footnote">No.</aside>',
+    "book/a late.xhtml": '<head><title/><script src="a.js"/></head><h1>Return</h1><p>They came home.</p>',
+    "book/text/early.xhtml": '<h1>Voyage</h1><p><a id="p"/>They set sail.</p><p epub:type="footnote">No.</p>',
     "book/nav.xhtml": "<p>The table of contents.</p>",
 }
 

@@ -32,12 +32,9 @@ def test_the_site_around_an_article_is_left_out(paragraphs, wrapper):
 
 
 def test_boxes_with_no_telling_name_are_left_out(paragraphs):
-    assert (
-        paragraphs(
-            read_page(f"<div class=a1>{NOISE}</div><article>{BODY * 1}<p>{FIRST[::-1]}</p></article>")
-        )[:5]
-        == EXPECTED
-    )
+    more = "Shop owners near the pier fear that they will lose most of their trade during the spring."
+    page = f"<div class=a1>{NOISE}</div><article>{BODY}<p>{more}</p></article><div class=b2>{NOISE}</div>"
+    assert paragraphs(read_page(page)) == [*EXPECTED, more]
 
 
 def test_an_article_inside_a_badly_named_element_is_kept(paragraphs):
@@ -91,3 +88,7 @@ def test_the_title_stands_in_for_a_missing_heading():
 
 def test_plain_text_under_an_html_name_keeps_its_paragraphs():
     assert read_bytes(b"One.\n\nTwo.", "a.html").text == "One.\n\nTwo."
+
+
+def test_a_very_long_paragraph_keeps_every_word():
+    assert read_page("<p>" + "harbour \t ferry  " * 30_000).text == " ".join(["harbour ferry"] * 30_000)

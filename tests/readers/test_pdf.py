@@ -88,3 +88,19 @@ def test_threads_may_read_at_once(drawn_pdf):
     data = drawn_pdf(column(LEFT), column(RIGHT))
     with ThreadPoolExecutor(8) as pool:
         assert {document.text for document in pool.map(read_bytes, [data] * 64)} == {WHOLE}
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (
+            ["The times are at https://www.", "Example.org/ferry today."],
+            "https://www.Example.org/ferry today.",
+        ),
+        (["The times are at https://example.org.", "They change."], "https://example.org. They change."),
+        (["The times are kept in /var/", "ferry/times today."], "/var/ferry/times today."),
+        (["The times are kept in /var/", "and nowhere else."], "/var/ and nowhere else."),
+    ],
+)
+def test_an_address_broken_across_lines_is_joined(drawn_pdf, lines, text):
+    assert text in " ".join(read_bytes(drawn_pdf(column(lines))).text.split())

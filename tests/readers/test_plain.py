@@ -7,7 +7,7 @@ from pithwise.readers import read_bytes
 
 
 def test_clean_text_is_returned_as_it_is():
-    text = "Minutes\n\n  The pier is shut.\tRepairs\nstart soon.\n\n- one\n- two\n\n# 3 is 2 * 1.5, or a < b.\n# So.\n"
+    text = "News\n\n  It is shut.\tWork\nstarts soon.\n\n- one\n- two\n\n# 3 is 2 * 1.5, or a < b.\n# So.\n"
     assert read_bytes(text.encode(), "a.txt").text == text
 
 
@@ -60,3 +60,10 @@ def test_plain_text_loads_no_other_reader(tmp_path):
     heavy = {"chardet", "lxml", "trafilatura", "pypdfium2", "markdown_it", "zipfile", "numpy"}
     assert "pithwise.readers.plain" in loaded.split()
     assert not heavy & set(loaded.split())
+
+
+def test_indented_prose_is_not_taken_for_markdown_code():
+    text = (
+        "Setting up\n\n    The pump must be primed before it is started.\n\n# prime --all\n\n    Then wait.\n"
+    )
+    assert read_bytes(text.encode(), "manual.txt").text == text

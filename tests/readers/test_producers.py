@@ -25,11 +25,14 @@ LATEX = r"""
 """
 SITE = """<!doctype html><html><head><title>Barrier approved | The Creek Courier</title>
 <script>var note = "A script that writes a whole sentence.";</script><style>p { margin: 1em }</style></head>
-<body><div class="top"><a href="/">The Creek Courier</a> <a href="/news">News</a> <a href="/sport">Sport</a></div>
+<body><div class="top"><a href="/">The Creek Courier</a> <a href="/news">News</a>
+<a href="/sport">Sport</a></div>
 <div id="cookie-banner"><p>We use cookies to remember your choices on this site.</p></div>
 <div class="page"><div class="story">%s</div>
-<div class="most-read"><h3>Most read</h3><ul><li><a href="/a">Ferry timetable changes in the spring.</a></li></ul></div>
-<div id="comments"><h3>Comments</h3><p>The barrier is a waste of money, and the council knows it well.</p></div>
+<div class="most-read"><h3>Most read</h3>
+<ul><li><a href="/a">Ferry timetable changes in the spring.</a></li></ul></div>
+<div id="comments"><h3>Comments</h3>
+<p>The barrier is a waste of money, and the council knows it well.</p></div>
 </div><footer><p>All rights are reserved by the publisher of the Courier.</p></footer></body></html>"""
 FORMATS = [
     "pandoc html",
@@ -166,16 +169,22 @@ def test_a_sentence_is_cited_by_the_page_where_it_starts(produce, producers, pla
 @pytest.mark.parametrize(
     ("language", "sentence"),
     [
+        ("hi", "नदी पर नया पुल अगले साल बनेगा और निर्माण कार्य दिसंबर में शुरू किया जाएगा।"),
+        ("he", "המועצה החליטה לבנות מחסום חדש בנמל בשנת 2031, והעבודה תחל באביב."),
+        ("zh", "市政府周一宣布，新的防洪闸将于明年四月开工，工期大约四年，不会影响船只通行。"),
         ("ru", "Городской совет решил построить новую дамбу в порту, и работы начнутся уже в апреле."),
         (
             "ar",
-            "قرر مجلس المدينة بناء حاجز جديد في الميناء لحماية المنازل من الفيضانات خلال فصل الشتاء، ولا تقل الكلفة عن 48 مليون يورو.",
+            "قرر مجلس المدينة بناء حاجز جديد في الميناء لحماية المنازل من الفيضانات "
+            "خلال فصل الشتاء، ولا تقل الكلفة عن 48 مليون يورو.",
         ),
     ],
 )
 def test_other_scripts_survive_printing(producers, language, sentence):
-    page = f'<meta charset=utf-8><p lang={language} dir=auto style="width: 20em">{sentence} {sentence}</p>'
-    assert pithwise.read(producers.chromium(page, language)).text == f"{sentence} {sentence}"
+    if not producers.run("fc-list", f":lang={language}"):
+        pytest.skip(f"needs a font for {language}")
+    page = f'<meta charset=utf-8><p lang={language} dir=auto style="width: 14em">{sentence}</p>'
+    assert pithwise.read(producers.chromium(page, language)).text == sentence
 
 
 def test_an_old_word_file_is_named(producers, article):

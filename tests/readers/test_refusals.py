@@ -136,8 +136,8 @@ def test_nesting_without_end_is_refused(zipped, depth):
 def test_a_damaged_file_is_read_or_refused_and_its_places_stay_in_order(article, zipped, drawn_pdf):
     samples = {
         "a.md": article.read_bytes(),
-        "a.html": b"<html><title>T</title><h1>A</h1><p>One <sup>2</sup> two.<table><tr><td>x<td>y</table><pre>z",
-        "a.vtt": b"WEBVTT\n\n1\n00:01.000 --> 00:02.000\n<v A>One two-\n\n00:02.000 --> 00:03.000\n- B: three.\n",
+        "a.html": b"<html><title>T</title><h1>A</h1><p>1<sup>2</sup> b.<table><tr><td>x<td>y</table><pre>z",
+        "a.vtt": b"WEBVTT\n\n1\n00:01.000 --> 00:02.000\n<v A>One-\n\n00:02.000 --> 00:03.000\n- B: two.\n",
         "a.docx": zipped(word("<tbl><tr><tc><p><r><t>One.</t></r></p></tc></tr></tbl>"), zipfile.ZIP_STORED),
         "a.pdf": drawn_pdf(
             [(72, 90, "1 A title", 18), (72, 120, "One two th-"), (72, 132, "ree."), (300, 132, "4")]

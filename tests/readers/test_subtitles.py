@@ -68,8 +68,10 @@ def test_cues_become_speech_without_repeats(cues, text):
 
 def test_automatic_captions_with_blank_rows_do_not_repeat():
     document = read_bytes(
-        b"WEBVTT\n\n00:00.000 --> 00:02.000\n \nthe<00:00:00.500><c> pier</c>\n\n00:02.000 --> 00:02.010\nthe pier\n \n\n"
-        b"00:02.010 --> 00:04.000\nthe pier\nis<00:00:02.500><c> shut</c>\n\n00:04.000 --> 00:04.010\nis shut\n \n"
+        b"WEBVTT\n\n00:00.000 --> 00:02.000\n \nthe<00:00:00.500><c> pier</c>\n\n"
+        b"00:02.000 --> 00:02.010\nthe pier\n \n\n"
+        b"00:02.010 --> 00:04.000\nthe pier\nis<00:00:02.500><c> shut</c>\n\n"
+        b"00:04.000 --> 00:04.010\nis shut\n \n"
     )
     assert document.text == "the pier is shut"
     assert [mark.location["time"] for mark in document.marks] == ["00:00:00", "00:00:02"]

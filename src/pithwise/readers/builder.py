@@ -32,7 +32,7 @@ class Builder:
 
     def heading(self, text: str, **location: int | str) -> None:
         """Add a heading, which is also part of the location of all that follows it."""
-        text = one_line(text)
+        text = self._clean(text)
         if len(text) > _LONGEST_HEADING:  # a paragraph in a heading's style
             self.paragraph(text, **location)
         elif text:
@@ -43,7 +43,7 @@ class Builder:
     def row(self, cells: Iterable[str], **location: int | str) -> None:
         """Add a table's row. Sentences stand alone; short values mean something only side by side."""
         values: list[str] = []
-        for cell in filter(None, map(one_line, cells)):
+        for cell in filter(None, map(self._clean, cells)):
             if is_closed(cell) and (cell.count(" ") >= 3 or len(cell.encode()) >= 30):
                 self.paragraph("; ".join(values), **location)
                 self.paragraph(cell, **location)
@@ -54,7 +54,7 @@ class Builder:
 
     def extend(self, text: str, **location: int | str) -> None:
         """Add a line to the open paragraph, or open one."""
-        if not (text := one_line(text)):
+        if not (text := self._clean(text)):
             return
         if self._in_paragraph:
             self._append(joiner(self._pieces[-1], text))
@@ -72,6 +72,12 @@ class Builder:
 
     def document(self) -> Document:
         return Document("".join(self._pieces), marks=tuple(self._marks), headings=tuple(self._headings))
+
+    def _clean(self, text: str) -> str:
+        # Cleaning takes many times the room of the text, so what is already too long is refused first.
+        if len(text) > self._limit and len(text.strip()) > self._limit:
+            raise too_large("its text is over", self._limit)
+        return one_line(text)
 
     def _append(self, text: str) -> None:
         self._pieces.append(text)

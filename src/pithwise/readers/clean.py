@@ -14,6 +14,7 @@ _SPACE = re.compile("[\x0b\x0c\xa0\u2000-\u200a\u202f\u205f]")
 _PRESENTATION = re.compile("[\ufb00-\ufb06\ufb50-\ufdef\ufe70-\ufefc]+")
 # NFC takes quadratic time over a pile of accents on one letter, which no language has.
 _PILE = re.compile(r"[^\w\s\x00-\u02ff]{100,}")
+_PIECE = re.compile(r"(?s).{1,100000}+\S*+")
 _ASCII_CONTROLS = [chr(code) for code in (*range(9), 11, 12, *range(14, 32), 127)]
 UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 """A character class of the scripts in which a line break is not a space."""
@@ -47,6 +48,8 @@ def one_line(text: str) -> str:
     text = normalize(text)
     if "\n" in text and not text.isascii():
         text = _UNSPACED_BREAK.sub("", "\n".join(line.strip() for line in text.split("\n")))
+    if len(text) > 100_000:  # a list of its words would take twenty times its room
+        return " ".join(filter(None, (" ".join(piece[0].split()) for piece in _PIECE.finditer(text))))
     return " ".join(text.split())
 
 

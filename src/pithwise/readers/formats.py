@@ -38,8 +38,9 @@ _HTML_START = _PROLOG + r"<(?:!doctype\s+html|html|head|body|meta|title|link|scr
 _HTML_FRAGMENT = _PROLOG + r"<(?:div|p|h[1-6]|article|section|main|table|ul|ol|span|header|nav)[\s>]"
 _CUE = r"\s*+(?:\d+[ \t]*\n\s*+)?(?:\d+:)?\d+:\d+(?:[.,]\d+)?[ \t]*-->|\s*+WEBVTT(?:\s|$)"
 _FRONT_MATTER = r"---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,60}?(?:---|\.\.\.)[ \t]*\n|\+\+\+\n[\w-]+ ?="
-_MARKDOWN_HEADING = r"(?m)(?:\A|\n\n)#{1,6} \S.{0,200}\n(?![ \t]*#)"
+_MARKDOWN_HEADING = r"\A\s*+#{1,6} \S.{0,200}\n(?![ \t]*#)|\n\n(?:# \S.{0,200}\n\n|#{2,6} \w)"
 _MARKDOWN_SURE = r"(?m)^```[\w+-]*[ \t]*$|\]\((?:https?://|[./#])[^\s()]{1,300}\)|^\|[ :]?-{3}[-|: ]*$"
+_INDENTED_PROSE = r"\n(?: {4}|\t)[ \t]*+(?:[^\W\d_]++[,.]? ++){5}.*"
 _MARKDOWN_HINT = r"\*\*\w[^*\n]{0,100}\w\*\*|`\w[^`'\n]{0,60}`"
 
 
@@ -111,6 +112,9 @@ def text_format(text: str, name: str) -> Literal["html", "subtitles", "markdown"
 
 
 def _is_markdown(head: str) -> bool:
+    # Markdown would take the indented prose of a formatted text for code, and drop it.
+    if sum(map(len, re.findall(_INDENTED_PROSE, head))) > len(head) / 10:
+        return False
     return bool(
         (head.startswith(("---", "+++")) and re.match(_FRONT_MATTER, head))
         or ("# " in head and re.search(_MARKDOWN_HEADING, head))

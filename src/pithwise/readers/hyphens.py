@@ -8,6 +8,7 @@ _EVIDENCE = 1_000_000
 _LONGEST_ADDRESS = 500
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]*")
+_REST_OF_ADDRESS = re.compile(r"//|[\w~#%-]+(?:[/=]|\.\w\w)|(?:org|com|net|html|pdf)\b")
 # "pre- and post-war" is not broken at all.
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie"])
 
@@ -33,12 +34,12 @@ class Hyphens:
     def _mend_word(self, head: str, tail: str) -> str | None:
         if head.endswith("\xad"):
             return head[:-1] + tail
-        if "://" in head or head.endswith(("http:", "https:")):
-            goes_on = head.endswith(tuple("/.:_=?#")) and not tail.isalpha() and not tail[:1].isupper()
+        if "://" in head or head.endswith(("http:", "https:")) or head.lstrip("(").startswith("/"):
+            goes_on = head.endswith(tuple("/.:_=?#")) and _REST_OF_ADDRESS.match(tail)
             return head + tail if goes_on or head.endswith("-") else None
         if head.endswith("-") and head[-2] != "-":
             return self.join(head[:-1], tail)
-        return head + tail if head.endswith(("—", "–", "/")) and not head.startswith("/") else None
+        return head + tail if head.endswith(("—", "–", "/")) else None
 
     def join(self, head: str, tail: str) -> str:
         """`head` is what stood before the hyphen, and `tail` the first word of the next line."""

@@ -16,7 +16,8 @@ from pithwise.text.document import Document
 
 _MAX_NESTING = 100
 _FRONT_MATTER = re.compile(
-    r"\s*+(?:---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"' -]+:)|\+\+\+[ \t]*\n)(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\Z)"
+    r"\s*+(?:---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"' -]+:)|\+\+\+[ \t]*\n)"
+    r"(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\Z)"
 )
 _TITLE = re.compile(r"^title[ \t]*[:=][ \t]*[\"']?([^\s>|].*?)[\"']? ?$", re.MULTILINE)
 # Common extensions to CommonMark: a footnote's text, fences around a note, and template tags.

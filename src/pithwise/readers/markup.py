@@ -29,7 +29,7 @@ _NOT_BODY_ROLES = frozenset(
 _NOT_BODY_CLASSES = frozenset(
     "footnote footnotes footnote-ref footnote-reference headerlink mw-editsection navfooter navheader "
     "screen-reader-text sr-only visually-hidden toc toctree-wrapper list-of-tables list-of-figures "
-    "list-of-examples katex-html link-target".split()
+    "list-of-examples katex-html link-target legalnotice".split()
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\[[^\[\]]{1,24}\]|[\d*†‡]{1,3}")
@@ -140,7 +140,7 @@ class _Layout:
         if text:
             self.pieces.append(text)
             self.after_break &= text.isspace()
-            self.linked += len(" ".join(text.split())) if self.links else 0
+            self.linked += len(one_line(text)) if self.links else 0
 
     def end_block(self) -> None:
         if self.pieces and (text := one_line("".join(self.pieces))):

@@ -51,7 +51,8 @@ def html(summary: Summary, documents: Sequence[Document]) -> str:
         highlights[sentence.document] += [(start, end, number) for start, end in sentence.spans]
         items.append(
             f'<li id="summary-{number}"><p dir="auto">{_text(sentence.text)}</p>'
-            f'<a href="#source-{number}">{_text(cite(sentence))}</a>{" · shortened" * sentence.shortened}</li>'
+            f'<a href="#source-{number}">{_text(cite(sentence))}</a>'
+            f"{' · shortened' * sentence.shortened}</li>"
         )
     names = [document.name or f"input {index + 1}" for index, document in enumerate(documents)]
     subject = _text(names[0]) if len(names) == 1 else f"{len(names)} documents"

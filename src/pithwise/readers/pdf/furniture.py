@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from pithwise.readers.pdf.lines import Line, Page, Style
@@ -79,7 +80,7 @@ def _edges(page: Page, body: Style) -> tuple[list[Row], list[Row]]:
 
     def inwards(rows: list[list[Line]], edge: float) -> list[Row]:
         found = []
-        gaps = [abs(outer[0].y - inner[0].y) for outer, inner in zip(rows[:_DEPTH], rows[1:], strict=False)]
+        gaps = [abs(outer[0].y - inner[0].y) for outer, inner in pairwise(rows[: _DEPTH + 1])]
         for index, row in enumerate(rows[:_DEPTH]):
             distance = row[0].y - edge
             if not abs(distance) < 0.25 * page.height:

@@ -4,13 +4,15 @@ import ctypes
 import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
+from itertools import pairwise
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from pithwise.readers.clean import joiner, raise_exponent
-from pithwise.readers.pdf.lines import RIGHT_TO_LEFT, Line, Page, Style, join
+from pithwise.readers.pdf.lines import RIGHT_TO_LEFT, Line, Page, Style, is_right_to_left, join
 
 # PDFium puts \x02 or \ufffe for a hyphen at the end of a line, and leaves out the line break.
 _WORD = re.compile("[^ \t\r\n\xa0\x02\ufffe]+[\x02\ufffe]?")
@@ -32,6 +34,8 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS).replace('`', '')}]|(?<=[a-z])`
 _RADICAL = re.compile("[\u2e80-\u2fdf]")
 _NOTE_MARK = re.compile(r"[\d²³¹⁰⁴-⁹*∗†‡,]+")
 _DIGITS = re.compile(r"[\d²³¹⁰⁴-⁹*∗†‡]+(?:,\d+)*")
+_INDIC_SPACE = re.compile("(?<=[\u0900-\u0dff]) (?=[\u0900-\u0dff])")
+_MARK_BEFORE_NUMBER = re.compile(r"(?<!\S)([.,:،])(\d+)(?!\S)")
 _WIDE_GAP = 0.9
 
 
@@ -70,8 +74,10 @@ def _bears_note(word: str) -> bool:
 
 def _run_text(run: list[Line]) -> str:
     pieces = [run[0].text]
-    for last, word in zip(run, run[1:], strict=False):
-        touching = last.gap(word) < 0.03 * word.size and word.text[0] in ".,;:)"
+    for last, word in pairwise(run):
+        # A link or a note's mark can leave a little room before the punctuation that follows it.
+        closes = word.text == "," or (word.text == "." and last.text[-1] != ".")
+        touching = closes or (last.gap(word) < 0.03 * word.size and word.text[0] in ".,;:)")
         pieces += ["" if touching else joiner(last.text, word.text), word.text]
     return "".join(pieces)
 
@@ -109,6 +115,23 @@ class _Glyphs:
         if len(self.text) != count:  # offsets in it would not be those of the characters
             codes = (pdfium.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        if _INDIC_SPACE.search(self.text):
+            self._close_false_spaces(textpage.page)
+        if is_right_to_left(self.text):
+            self.text = _MARK_BEFORE_NUMBER.sub(r"\2\1", self.text)
+
+    def _close_false_spaces(self, page: pypdfium2.PdfPage) -> None:
+        """PDFium measures an Indic syllable by its first glyph, and takes the rest for a space."""
+        drawn = sorted(item.get_bounds() for item in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]))
+        characters = list(self.text)
+        for space in _INDIC_SPACE.finditer(self.text):
+            size = self._style(space.end()).size
+            x = self._edges(space.end(), 0)[0] - 0.12 * size
+            y = self._box[3] - self._baseline(space.end(), 0) + 0.4 * size
+            near = drawn[bisect_left(drawn, (x - 1.2 * size,)) : bisect_left(drawn, (x,))]
+            if any(x < right < x + 0.4 * size and low < y < top for _, low, right, top in near):
+                characters[space.start()] = "\u200b"  # keeps the offsets; cleaning removes it
+        self.text = "".join(characters)
 
     def word(self, start: int, end: int) -> tuple[int | None, Line]:
         """The word's direction in quarter turns (None if slanted), and its place seen from there."""

@@ -153,7 +153,7 @@ def _kind(paragraph: Paragraph, body: Style) -> Kind:
 
 
 def _omit_footnotes(paragraphs: list[Paragraph], body: Style) -> None:
-    """From a paragraph that starts with a note's mark to the foot of its column, if all is small or marked."""
+    """From a note's mark to the foot of its column, if all that follows is small or marked too."""
     notes: list[Paragraph] = []
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
         first, last = paragraph.lines[0], paragraph.lines[-1]
