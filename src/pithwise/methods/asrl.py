@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from pithwise.errors import UsageError
 from pithwise.methods.method import Choice, Method, Task
 from pithwise.methods.settings import check_number
+from pithwise.methods.temporal_difference import GTD2, TD
 from pithwise.process.draft import Draft, Edit, Features, Reward
 from pithwise.process.episode import Episode
 from pithwise.process.naive_compressor import NaiveCompressor
@@ -17,6 +19,10 @@ from pithwise.process.paper_features import PaperFeatures
 from pithwise.process.paper_score import RELEVANCE_WEIGHT, PaperScore
 from pithwise.process.representation import OverflowFlag, OwnFeatures, RadialBasis, Representation
 from pithwise.text.terms import Floats
+
+# Among fewer units, stopping is drawn so often that the values stay low and the greedy rollout ends early.
+_FEW_UNITS = 50
+_WALKS = 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class ASRL(Method):
     overflow_penalty: float | None = None
     learner: Literal["td", "gtd2"] = "td"
     radial_bases: int = 0
-    keep_best: bool | None = None  # None: only with a reward of one's own
+    keep_best: bool | None = None  # None: with a reward of one's own, or few units
 
     def __post_init__(self) -> None:
         check_number(self, "episodes", least=1, whole=True)
@@ -74,14 +80,19 @@ class ASRL(Method):
             edits=[*self.edits, NaiveCompressor(score.tfidf)] if task.compress else self.edits,
             overflow_penalty=self.overflow_penalty,
         )
+        features: Representation
         features = PaperFeatures(score, episode) if self.features is None else OwnFeatures(self.features)
         if self.radial_bases:
             features = RadialBasis(features, episode, self.radial_bases, random)
         if self.overflow_penalty is not None:
             features = OverflowFlag(features)
         agent = _Agent(self, episode, features, random)
-        keep_best = self.reward is not None if self.keep_best is None else self.keep_best
-        if self.reward is None and not episode.edits and not keep_best:
+        keep_best = self.keep_best
+        if keep_best is None:
+            keep_best = self.reward is not None or len(episode.units) < _FEW_UNITS
+        if self.reward is not None:
+            agent.reward_mean, agent.reward_scale = _reward_range(episode, random)
+        elif not episode.edits and not keep_best:
             agent.reward_ceilings = (score.weight * score.relevance).tolist()
 
         rewards = []
@@ -95,51 +106,21 @@ class ASRL(Method):
         return Choice(units, score.relevance_of(units) if self.reward is None else {}, rewards)
 
 
-class TD:
-    """TD(λ) for a value θ·φ: lines 8 to 10 of the paper's algorithm."""
+def _reward_range(episode: Episode, random: np.random.Generator) -> tuple[float, float]:
+    """What to take from a reward and divide it by: its mean over random summaries, and half its spread.
 
-    def __init__(self, size: int, discount: float, trace_decay: float) -> None:
-        self.gamma, self.lambda_ = discount, trace_decay
-        self._both = np.zeros((2, size))  # so that one product serves the two
-        self.theta, self.trace = self._both
-        self._highest_rate = math.inf
-
-    def update(self, phi: Floats, reward: float, next_phi: Floats, rate: float) -> None:
-        change = (next_phi if self.gamma == 1 else self.gamma * next_phi) - phi
-        self._extend_trace(phi)
-        value_change, gain = self._both.dot(change).tolist()
-        delta = reward + value_change
-        self.theta += self._bounded(rate, gain) * delta * self.trace
-
-    def _extend_trace(self, phi: Floats) -> None:
-        if self.gamma * self.lambda_ != 1:
-            self.trace *= self.gamma * self.lambda_
-        self.trace += phi
-
-    def _bounded(self, rate: float, gain: float) -> float:
-        """A step above 1 / gain overshoots its own error, and on long summaries θ then diverges."""
-        if gain and 1 / abs(gain) < self._highest_rate:
-            self._highest_rate = 1 / abs(gain)
-        return min(rate, self._highest_rate)
-
-
-class GTD2(TD):
-    """GTD2 with traces: `w` estimates the TD error from φ, and θ descends the projected Bellman error."""
-
-    W_RATE = 10.0  # as a multiple of θ's
-
-    def __init__(self, size: int, discount: float, trace_decay: float) -> None:
-        super().__init__(size, discount, trace_decay)
-        self.w = np.zeros(size)
-
-    def update(self, phi: Floats, reward: float, next_phi: Floats, rate: float) -> None:
-        delta = reward + self.theta.dot(self.gamma * next_phi - phi)
-        self._extend_trace(phi)
-        w_rate = self._bounded(self.W_RATE * rate, self.trace.dot(phi))
-        expected = self.w.dot(phi) * phi
-        correction = self.gamma * (1 - self.lambda_) * self.w.dot(self.trace) * next_phi
-        self.theta += w_rate / self.W_RATE * (expected - correction)
-        self.w += w_rate * (delta * self.trace - expected)
+    The schedules suit the paper's score. On a reward in the tens, stopping at once would outshine
+    values that start at 0, and a longer summary would never be tried.
+    """
+    walks = [
+        [episode.stop_value() for _ in episode.fill_at_random(random) if episode.may_stop]
+        for _ in range(_WALKS)
+    ]
+    bests = [max(walk) for walk in walks if walk] or [episode.stop_value()]
+    for rewards in (bests, [*chain(bests, *walks)]):
+        if not math.isclose(min(rewards), max(rewards)):
+            return float(np.mean(bests)), float(np.std(rewards)) / 2
+    return bests[0], 1.0
 
 
 class _Agent:
@@ -147,6 +128,7 @@ class _Agent:
         self, settings: ASRL, episode: Episode, features: Representation, random: np.random.Generator
     ) -> None:
         self.episode, self.features, self.noise = episode, features, _GumbelNoise(random)
+        self.reward_mean, self.reward_scale = 0.0, 1.0
         # If known, the most that each unit can add to the reward.
         self.reward_ceilings: list[float] | None = None
         episode.reset()
@@ -167,7 +149,7 @@ class _Agent:
                 learner.update(phi, 0.0, next_phi, rate)
                 phi = next_phi
         reward = episode.step(action)
-        learner.update(phi, reward, self.terminal_phi, rate)
+        learner.update(phi, self.standardized(reward), self.terminal_phi, rate)
         return reward
 
     def act_greedily(self) -> Draft:
@@ -182,6 +164,9 @@ class _Agent:
                 phi = next_phi
         episode.step(action)
         return episode.draft
+
+    def standardized(self, reward: float) -> float:
+        return (reward - self.reward_mean) / self.reward_scale
 
     def execute(self, phi: Floats, action: int) -> Floats | None:
         """The next φ; None if measuring shows that the unit does not fit, so that nothing has happened."""
@@ -205,20 +190,20 @@ class _Agent:
             best, highest = numbers.item(slot), q.item(slot)
         for action in others:
             q_other = self.noise.draw(1).item() - float(theta.dot(phi))
-            if action < episode.stop_action:
-                q_other += theta.dot(
-                    self.features.of(episode.edited(action - len(episode.units)) or episode.draft)
-                )
-            elif (
-                self.reward_ceilings
-                and q_other + sum(map(self.reward_ceilings.__getitem__, episode.chosen)) < highest
-            ):
-                continue  # stopping cannot win, so the reward need not be worked out
+            if action < episode.stop_action and (edited := episode.edited(action - len(episode.units))):
+                q_other += theta.dot(self.features.of(edited))
+            elif self.reward_may_reach(highest - q_other):
+                q_other += self.standardized(episode.stop_value())
             else:
-                q_other += episode.stop_value()
+                continue
             if q_other > highest:
                 best, highest = action, q_other
         return best
+
+    def reward_may_reach(self, needed: float) -> bool:
+        """Stopping seldom has a chance to be drawn, and its reward is the dearest part of a step."""
+        ceilings = self.reward_ceilings
+        return ceilings is None or sum(map(ceilings.__getitem__, self.episode.chosen)) >= needed
 
 
 class _GumbelNoise:

@@ -16,7 +16,7 @@ _MOST_PAIRED = 600
 class ILP(Method):
     """Redundancy is charged only among units that an earlier optimum held, so the program stays small.
 
-    Leaving a charge out can only flatter a summary. So an optimum whose pairs were all charged is the true one.
+    A missing charge can only flatter a summary, so an optimum with all its pairs charged is the true one.
     """
 
     name = "ilp"

@@ -30,7 +30,7 @@ class Knapsack:
         self._overflows = 0
         self.best: Draft = episode.draft
         self._best_value = -math.inf
-        self._highs = highspy.Highs()
+        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, setting in {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9}.items():
             self._highs.setOptionValue(option, setting)
 
@@ -46,8 +46,8 @@ class Knapsack:
     def add_variables(self, values: Floats, most: Floats | None = None) -> range:
         """Variables from 0 to 1, worth `values` in the objective."""
         first, count = self._highs.getNumCol(), len(values)
-        upper = np.ones(count) if most is None else most
-        self._highs.addCols(count, -values, np.zeros(count), upper, 0, [], [], [])
+        upper = [1.0] * count if most is None else most.tolist()
+        self._highs.addCols(count, (-values).tolist(), [0.0] * count, upper, 0, [], [], [])
         return range(first, first + count)
 
     def constrain(

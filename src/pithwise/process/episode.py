@@ -1,7 +1,8 @@
 """The rules of the process: what is legal, what a step does, what the length is."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 
 import numpy as np
@@ -174,6 +175,13 @@ class Episode:
         """Of all the summaries valued since this object was made, the one of highest reward."""
         return self._best[1] if self._best else self.draft
 
+    def fill_at_random(self, random: np.random.Generator) -> Iterator[Draft]:
+        """Start again and add units until none fits, giving the summary after each."""
+        self.reset()
+        for number in random.permutation(len(self.units)).tolist():
+            if self.fits(number) and self.add(number) and not self.overflowed:
+                yield self.draft
+
     def with_unit(self, number: int) -> Draft:
         """The summary that adding a unit would give."""
         unit = self.units[number]
@@ -186,16 +194,25 @@ class Episode:
         if index not in self._edited:
             before = self.draft
             after = self._draft(self._own_units(self.edits[index](before)))
-            distinct = (
-                len({identity(unit.text) for unit in after})
-                == len({unit.number for unit in after})
-                == len(after)
+            self._edited[index] = (
+                after if after.sentences != before.sentences and self._allows(after) else None
             )
-            is_legal = (
-                after and distinct and after.sentences != before.sentences and self._room_after(after) >= 0
-            )
-            self._edited[index] = after if is_legal else None
         return self._edited[index]
+
+    def _allows(self, draft: Draft) -> bool:
+        """Whether an edit's result is a summary: not empty, with no repeat, and able to meet the budget."""
+        texts, numbers = {identity(unit.text) for unit in draft}, {unit.number for unit in draft}
+        if not draft or not len(texts) == len(numbers) == len(draft) or (room := self._room_after(draft)) < 0:
+            return False
+        if not self._is_exact:
+            return True
+        # A count must stay within reach, whatever the edit has dropped or has come to repeat.
+        spare = (
+            self.units[number] for number in map(int, self.available.nonzero()[0]) if number not in numbers
+        )
+        distinct = (unit for unit in spare if identity(unit.text) not in texts)
+        needed = min(math.floor(room), len(self.units) - len(draft))
+        return len(list(islice(distinct, needed))) == needed
 
     def _within_budget(self) -> list[Unit]:
         """The chosen units, less the latest if estimates of their length have let too many in."""

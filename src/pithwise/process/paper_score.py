@@ -29,13 +29,15 @@ class PaperScore:
         self.relevance = tfidf.cosines(tfidf.whole) + self.priors
         self._whole = normalized(tfidf.whole)
         self._parts: dict[Unit, tuple[float, dict[int, float]]] = {}
-        self._forget()
+        self._scored: dict[int, Unit] = {}
+        self._sums: dict[int, float] = {}
+        self._total = 0.0
 
     def __call__(self, summary: Iterable[Unit]) -> float:
         units = {id(unit): unit for unit in summary}
         # An episode scores a summary and then the same with one more unit, so the sums are kept.
         if not self._scored.keys() <= units.keys():
-            self._forget()
+            self._scored, self._sums, self._total = {}, {}, 0.0
         sums = self._sums
         for key, unit in units.items():
             if key not in self._scored:
@@ -52,11 +54,6 @@ class PaperScore:
 
     def relevance_of(self, units: Sequence[Unit]) -> dict[int, float]:
         return {unit.number: self._part(unit)[0] for unit in units}
-
-    def _forget(self) -> None:
-        self._scored: dict[int, Unit] = {}
-        self._sums: dict[int, float] = {}
-        self._total = 0.0
 
     def _part(self, unit: Unit) -> tuple[float, dict[int, float]]:
         terms, weights = self.tfidf.vector(unit)

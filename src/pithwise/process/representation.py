@@ -1,6 +1,7 @@
 """A summary as a vector, for a learner whose values are linear in that vector."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 
 import numpy as np
 
@@ -87,7 +88,9 @@ class RadialBasis(Representation):
     ) -> None:
         self._inner = inner
         episode.reset()
-        drafts = [episode.draft, *(_random_summary(episode, random) for _ in range(_SAMPLES))]
+        drafts = [episode.draft]
+        for _ in range(_SAMPLES):
+            drafts += deque(episode.fill_at_random(random), maxlen=1)
         samples = np.array([inner.of(draft) for draft in drafts])
         low, high = samples.min(axis=0), samples.max(axis=0)
         graded = np.flatnonzero((low < high) & ~np.isin(samples, (0, 1)).all(axis=0))
@@ -104,11 +107,3 @@ class RadialBasis(Representation):
     def _extended(self, vectors: Floats) -> Floats:
         distances = (vectors[..., self._features] - self._centres) / self._widths
         return np.concatenate([vectors, np.exp(-0.5 * np.square(distances))], axis=-1)
-
-
-def _random_summary(episode: Episode, random: np.random.Generator) -> Draft:
-    episode.reset()
-    for number in random.permutation(len(episode.units)).tolist():
-        if episode.fits(number):
-            episode.add(number)
-    return episode.draft

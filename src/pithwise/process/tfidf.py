@@ -24,8 +24,7 @@ class TfIdf:
         pairs, counts = np.unique(occurrence * self.size + term, return_counts=True)
         occurrence, term = np.divmod(pairs, self.size)
         # Repeats of a unit count in the statistics of the whole input.
-        unit_frequency = np.bincount(term, minlength=self.size)
-        self.idf = np.log((len(source.occurrences) + 1) / np.maximum(unit_frequency, 1))
+        self.idf = inverse_frequency(np.bincount(term, minlength=self.size), source)
         self.whole = np.bincount(term, counts, self.size) * self.idf
         self._entries_of_occurrences = occurrence, term
 
@@ -37,7 +36,7 @@ class TfIdf:
         weights = self.counts * self.idf[self.terms]
         self.weights = weights / np.sqrt(self.row_sums(weights**2))[self.rows]
 
-    def row_sums(self, entries: Floats) -> Floats:
+    def row_sums(self, entries: Floats | Ints) -> Floats:
         return np.bincount(self.rows, entries, len(self.source.units)).astype(np.float64)
 
     def cosines(self, vector: Floats) -> Floats:
@@ -107,6 +106,12 @@ class TfIdf:
             term_of_form[forms] = ids
             term[in_language] = term_of_form[form_of_token]
         return occurrence[term >= 0], term[term >= 0]
+
+
+def inverse_frequency(holders: Ints, source: Source) -> Floats:
+    """The idf of terms, from how many units hold each. A term of every unit keeps a little weight."""
+    idf: Floats = np.log((len(source.occurrences) + 1) / np.maximum(holders, 1))
+    return idf
 
 
 def normalized(vector: Floats) -> Floats:
