@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -130,6 +131,17 @@ def test_a_wrong_upload_gets_its_cause(server, file, fields, status, cause):
     answer = server.client.post("/v1/upload", files={"files": file}, data=fields)
     assert answer.status_code == status
     assert cause in answer.json()["error"]
+
+
+def test_a_pdf_upload_cites_its_page(server):
+    figures = pytest.importorskip("matplotlib.figure")
+    figure, pdf = figures.Figure(), io.BytesIO()
+    figure.text(0.1, 0.5, "The mill reopened in May.")
+    figure.savefig(pdf, format="pdf")
+    [sentence] = server.client.post("/v1/upload", files={"files": ("mill.pdf", pdf.getvalue())}).json()[
+        "sentences"
+    ]
+    assert (sentence["text"], sentence["location"]["page"]) == ("The mill reopened in May.", 1)
 
 
 def test_health_and_openapi(server):

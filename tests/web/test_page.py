@@ -163,7 +163,7 @@ def test_a_preference_is_stored_as_it_was_shown(page, feedback_path):
     page.get_by_role("tab", name="Teach").click()
     expect(sentences(page, "b").first).to_be_visible()
     shown = [sentences(page, side).all_text_contents() for side in "ab"]
-    page.get_by_role("button", name="B is better").click()
+    page.get_by_role("button", name="B is better").dblclick(delay=200)
     expect(page.get_by_text("1 choice saved")).to_be_visible()
     record = json.loads(feedback_path.read_text())
     assert [[each["text"] for each in record[side]] for side in ("worse", "better")] == shown

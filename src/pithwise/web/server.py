@@ -42,9 +42,20 @@ def serve(
                 app, log_level="warning", ws="none", lifespan="off", server_header=False, proxy_headers=False
             )
             announce(f"http://{f'[{address}]' if ':' in address else address}:{port}", is_local)
-            uvicorn.Server(config).run([listener])
+            _Server(config, workers).run([listener])
         finally:
             workers.close()
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self._workers = workers
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Otherwise Ctrl-C would wait for every slow request in the queue.
+        self._workers.close()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -26,6 +26,7 @@ _MEMORY_BYTES = 2 << 30
 _POLL_SECONDS = 0.1
 # A new process costs about this much, so a job whose client has left gets this long to finish.
 _GRACE_SECONDS = 1.0
+_STOPPING = Refusal(503, "the server is stopping")
 
 
 class Workers:
@@ -61,9 +62,9 @@ class Workers:
         return result
 
     def close(self) -> None:
+        """Jobs under way, and any that follow, are refused."""
         for worker in self._all:
             worker.close()
-        self._threads.shutdown()
 
 
 class _Worker:
@@ -94,6 +95,8 @@ class _Worker:
 
     def call(self, job: Job[Any], abandoned: threading.Event) -> Any:
         """The job's result, or the error to raise."""
+        if self._is_closed:
+            return _STOPPING
         if not self._process.is_alive():
             self._restart()
         try:
@@ -110,7 +113,7 @@ class _Worker:
         except (EOFError, OSError):
             refusal = Refusal(500, "the worker process ended before it had an answer")
         self._restart()
-        return refusal
+        return _STOPPING if self._is_closed else refusal
 
     def _finishes(self, abandoned: threading.Event) -> bool:
         start = time.monotonic()

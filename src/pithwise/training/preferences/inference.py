@@ -14,7 +14,7 @@ from pithwise.text.terms import Floats, Ints
 SLIP = 0.08
 SLOTS = 24
 SIZES = np.array([-3.0, -1.0, 1.0, 3.0])
-SWEEPS, BURN_IN = 200, 30
+SWEEPS, BURN_IN = 120, 20
 
 
 class Differences(NamedTuple):

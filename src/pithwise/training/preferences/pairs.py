@@ -13,7 +13,7 @@ from pithwise.summary import Summary
 from pithwise.text.source import Source
 
 # In logits, by attempt. It grows while the summaries come out the same.
-_NOISE = (2.5, 2.5, 2.5, 4, 4, 8, 8, 16, 16, 16)
+_NOISE = (6, 6, 6, 10, 10, 10, 16, 16, 24, 24)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -19,10 +19,12 @@ from pithwise.training.preferences.feedback import Excerpt, Preference, read_fee
 from pithwise.training.preferences.inference import SIZES, Differences, mean_weights
 
 # The prior: the chance that one effect is a style or a stem. A stem is more often liked than disliked.
-_STYLE_CHANCE, _STEM_CHANCE = 0.03, 0.6
+_STYLE_CHANCE, _STEM_CHANCE = 0.05, 0.6
 _STEM_SIZE_CHANCES = np.array([0.1, 0.1, 0.3, 0.5])
 _LEAST_CHOICES_A_STEM = 2
-_LEAST_WEIGHT = 0.03
+_USUAL_STEMS = 400
+# Each is small, but the many stems that chance lifts a little would add up to noise.
+_LEAST_WEIGHT = 0.3
 _SHORT_SUMMARY_WORDS = 50
 
 
@@ -78,8 +80,10 @@ def fit_reward(preferences: Sequence[Preference], random: np.random.Generator) -
 
     # A stem that comes up often is the likelier to be one that the reader cares about.
     shares = np.array([choices_of[stem] for stem in stems], np.float64)
+    # Choices on a few texts show few stems, which makes none of them likelier to matter.
+    shares *= min(1, len(stems) / _USUAL_STEMS) / max(1, shares.sum())
     style_prior = np.full((len(SIZES), len(STYLES)), _STYLE_CHANCE / len(SIZES) / len(STYLES))
-    prior = np.hstack([style_prior, _STEM_CHANCE * np.outer(_STEM_SIZE_CHANCES, shares / shares.sum())])
+    prior = np.hstack([style_prior, _STEM_CHANCE * np.outer(_STEM_SIZE_CHANCES, shares)])
     weights = mean_weights(Differences(*map(np.array, zip(*entries, strict=True))), prior, random)
     liked = {stem: float(weights[at]) for stem, at in column_of.items() if abs(weights[at]) >= _LEAST_WEIGHT}
     seen = tuple(sorted({language for each in languages for language in each}))

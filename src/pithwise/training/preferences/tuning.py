@@ -18,6 +18,7 @@ from pithwise.methods.loading import resolve_method
 from pithwise.methods.policy import Policy
 from pithwise.methods.policy.planning import Plan
 from pithwise.methods.policy.reading import Reading
+from pithwise.methods.policy.rollouts import action_rows, log_chances
 from pithwise.methods.policy.shortlist import Appraisal
 from pithwise.methods.policy.taste import STYLES, Taste, styles_of
 from pithwise.process.budget import Budget
@@ -29,8 +30,13 @@ from pithwise.training.policy.gradient import play
 from pithwise.training.preferences.feedback import Preference
 from pithwise.training.preferences.reward import fit_reward, generator, read_choices
 
-KL_PRICE = 0.5  # reward given up for each nat of divergence from the starting policy
-STEPS, RATE = 300, 0.1
+# The reward given up for straying from the starting policy by one of its leads (see `_lead`) of divergence.
+KL_PRICE = 2.0
+STEPS, RATE = 150, 0.01
+# Styles move slower than the reward's multiple, since their gradients are mostly noise.
+_STYLE_PACE = 0.2
+_RUNNERS_UP = 5
+_LEAST_LEAD, _MOST_LEAD = 3.0, 25.0
 _MOST_INPUTS = 100
 # A taste is a value for each sentence, so short episodes teach it as well as long ones.
 _MOST_WORDS = 100
@@ -64,14 +70,18 @@ def tune(
     start: Policy, reward: Taste, preferences: Sequence[Preference], random: np.random.Generator
 ) -> Policy:
     inputs = _inputs(start, reward, preferences)
+    lead = _lead(start, inputs)
     weights = np.zeros(1 + len(STYLES))
+    # The exact answer for a summary of one sentence. The gradient corrects for what a pick crowds out.
+    weights[0] = lead / KL_PRICE
     adam = Adam({"weights": weights})
     for step in range(STEPS):
-        adam.rate = RATE * (1 - step / STEPS)
-        adam.step({"weights": -_gradient(start, inputs[random.integers(len(inputs))], weights, random)})
+        adam.rate = RATE * lead * (1 - step / STEPS)
+        given = inputs[random.integers(len(inputs))]
+        adam.step({"weights": -_gradient(start, given, weights, KL_PRICE / lead, random)})
     strength = float(weights[0])
     stems = {stem: strength * weight for stem, weight in reward.stems.items()}
-    taste = Taste(strength * reward.style + weights[1:], stems)
+    taste = Taste(strength * reward.style + _STYLE_PACE * weights[1:], stems)
     return replace(start, taste=taste + start.taste if start.taste else taste)
 
 
@@ -83,12 +93,28 @@ def _inputs(start: Policy, reward: Taste, preferences: Sequence[Preference]) -> 
         source = Source.parse(choice.documents)
         reading = Reading(source, choice.query, start.values.cue_words)
         episode = Episode(source.units, Budget.of("words", min(choice.words, _MOST_WORDS)))
-        basis = np.column_stack([reward.of_sentences(reading), styles_of(reading)])
+        basis = np.column_stack([reward.of_sentences(reading), _STYLE_PACE * styles_of(reading)])
         inputs.append(_Input(start.appraise(reading), episode, basis))
     return inputs
 
 
-def _gradient(start: Policy, given: _Input, weights: Floats, random: np.random.Generator) -> Floats:
+def _lead(start: Policy, inputs: Sequence[_Input]) -> float:
+    """By how many nats the policy's first pick leads its runners-up.
+
+    The same change of summary is a far larger divergence for a decisive policy than for a hesitant one.
+    """
+    leads: list[float] = []
+    for given in inputs:
+        if (rollouts := Plan(given.appraisal, given.episode).opening()) is not None:
+            view = rollouts.view()
+            ranked = np.sort(log_chances(view, start.actions(action_rows(view)))[0])[::-1]
+            leads += (ranked[0] - ranked[1 : 1 + _RUNNERS_UP]).tolist()
+    return float(np.clip(np.median(leads or 0), _LEAST_LEAD, _MOST_LEAD))
+
+
+def _gradient(
+    start: Policy, given: _Input, weights: Floats, price: float, random: np.random.Generator
+) -> Floats:
     """REINFORCE, with the other rollouts of the input as the baseline."""
     bias = (given.appraisal.bias + given.basis @ weights).astype(np.float32)
     rollouts = Plan(replace(given.appraisal, bias=bias), given.episode).opening()
@@ -104,12 +130,12 @@ def _gradient(start: Policy, given: _Input, weights: Floats, random: np.random.G
         playing, actions = step.playing[adds], step.actions[adds]
         tuned = _normalized(step.log_chances[adds, :-1])
         untuned = _normalized(tuned - basis @ weights)
-        returns[playing] -= KL_PRICE * (tuned - untuned)[np.arange(len(actions)), actions]
+        returns[playing] -= price * (tuned - untuned)[np.arange(len(actions)), actions]
         scores[playing] += basis[actions] - np.exp(tuned) @ basis
     gradient: Floats = (returns - returns.mean()) @ scores / len(returns)
     return gradient
 
 
 def _normalized(scores: Floats) -> Floats:
-    log_chances: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
-    return log_chances
+    normalized: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return normalized

@@ -27,7 +27,9 @@ export class Card {
     this.#part("select").onchange = onMethod;
     this.#part(".copy").onclick = () => this.#copy();
     this.#part(".download").onclick = () => this.#download();
-    Object.assign(this.#part(".prefer"), { textContent: `${letter} is better`, onclick: onPrefer });
+    this.#part(".prefer").textContent = `${letter} is better`;
+    // The next pair comes so fast that the second click of a double click would judge it unseen.
+    this.#part(".prefer").onclick = ({ detail }) => detail <= 1 && onPrefer();
     this.show(null);
   }
 
@@ -63,7 +65,10 @@ export class Card {
     this.#part(".card-notices").replaceChildren(...(summary?.query_matched === false ? [notice("info", unmatched)] : []));
     this.#part(".sentences").replaceChildren(...sentences.map((sentence, index) => this.#item(sentence, index)));
     const shared = new Set(rival?.sentences.map((sentence) => sentence.text));
-    for (const shown of this.node.querySelectorAll(".sentence")) shown.classList.toggle("shared", shared.has(shown.textContent));
+    for (const shown of this.node.querySelectorAll(".sentence")) {
+      shown.classList.toggle("shared", shared.has(shown.textContent));
+    }
+    if (rival) this.#part(".sentences").scrollTop = 0;
     this.#part(".chart").hidden = !summary?.rewards.length;
     if (summary?.rewards.length) this.#part(".chart").replaceChildren(...rewardChart(summary.rewards));
     for (const button of this.node.querySelectorAll("footer button")) button.disabled = !summary;

@@ -74,7 +74,7 @@ function offerPair() {
 async function prefer(better) {
   const judged = pair;
   if (judged === null) return;
-  pair = null; // a double click is one choice
+  pair = null;
   try {
     showChoices((await call("choice", { pair: judged, better })).choices);
     announce("Choice saved");
