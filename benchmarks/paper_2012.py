@@ -225,7 +225,7 @@ def draw_figures(run, folder):
     axes.plot(span, np.polyval(line, span), label="linear fit")
     axes.scatter(sentences, ilp, s=12, marker="x", label="ILP")
     axes.plot(span, np.exp(np.polyval(exponent, span)), label="exponential fit")
-    axes.set(xlabel="Sentences in the cluster", ylabel="CPU milliseconds", yscale="log")
+    axes.set(xlabel="Sentences in the cluster", ylabel="CPU milliseconds", ylim=0)
     save(axes, "paper-2012-time.png")
     print(f"\nASRL takes {line[1]:.0f} ms and {line[0]:.2f} ms a sentence.", end=" ")
     print(f"ILP takes {ilp.min():.0f} to {ilp.max():.0f} ms; its log's correlation with size is", end=" ")

@@ -144,6 +144,12 @@ def test_rewards_rise(settings):
     assert np.mean(rewards[-30:]) > 1.1 * np.mean(rewards[:30])
 
 
+def test_a_long_summary_is_no_worse_than_any_episode():
+    task = make_task(0, Budget.of("words", 200), count=80)
+    choice = ASRL(60).choose(task)
+    assert PaperScore(task.source)(choice.units) >= max(choice.rewards) - 1e-9
+
+
 def test_td_updates_match_a_case_worked_by_hand():
     learner = TD(2, discount=0.5, trace_decay=0.8)
     learner.theta[:] = [1, 2]

@@ -20,8 +20,6 @@ from pithwise.process.paper_score import RELEVANCE_WEIGHT, PaperScore
 from pithwise.process.representation import OverflowFlag, OwnFeatures, RadialBasis, Representation
 from pithwise.text.terms import Floats
 
-# Among fewer units, stopping is drawn so often that the values stay low and the greedy rollout ends early.
-_FEW_UNITS = 50
 _WALKS = 20
 
 
@@ -46,7 +44,7 @@ class ASRL(Method):
     overflow_penalty: float | None = None
     learner: Literal["td", "gtd2"] = "td"
     radial_bases: int = 0
-    keep_best: bool | None = None  # None: with a reward of one's own, or few units
+    keep_best: bool | None = None  # None: with a reward of one's own, or at sizes unlike the paper's
 
     def __post_init__(self) -> None:
         check_number(self, "episodes", least=1, whole=True)
@@ -89,7 +87,7 @@ class ASRL(Method):
         agent = _Agent(self, episode, features, random)
         keep_best = self.keep_best
         if keep_best is None:
-            keep_best = self.reward is not None or len(episode.units) < _FEW_UNITS
+            keep_best = self.reward is not None or not _suits_the_schedules(episode)
         if self.reward is not None:
             agent.reward_mean, agent.reward_scale = _reward_range(episode, random)
         elif not episode.edits and not keep_best:
@@ -104,6 +102,11 @@ class ASRL(Method):
         if keep_best:
             units = episode.best_seen()
         return Choice(units, score.relevance_of(units) if self.reward is None else {}, rewards)
+
+
+def _suits_the_schedules(episode: Episode) -> bool:
+    """Among few units the values stay low, and in long summaries they drift. The rollout then stops early."""
+    return len(episode.units) >= 50 and episode.budget.limit <= 15 * float(np.median(episode.costs))
 
 
 def _reward_range(episode: Episode, random: np.random.Generator) -> tuple[float, float]:

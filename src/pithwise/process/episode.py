@@ -132,11 +132,11 @@ class Episode:
         additive, or to repeat a chosen one. It is then no longer on offer.
         """
         unit = form or self.units[number]
-        was_available, self.available[number] = self.available[number], False
+        was_available, self.available[number] = self.available.item(number), False
         text = identity(unit.text)
         if not was_available or text in self._texts:
             return False
-        room = self.room - (self.cost(form) if form else float(self.costs[number]))
+        room = self.room - (self.cost(form) if form else self.costs.item(number))
         if not self._is_additive and (len(self.chosen) < _ALWAYS_MEASURED or room < self._measure_below):
             room = self._room_after(self._draft([*self.chosen.values(), unit]))
             # Measuring each time that the room halves keeps a long summary from costing its square.

@@ -66,7 +66,7 @@ class PaperFeatures(Representation):
 
     def _row(self, unit: Unit) -> Floats:
         whole: Floats = self._rows[unit.number]
-        if not unit.shortened:
+        if not unit.pieces:
             return whole
         if unit not in self._shortened:
             terms, counts = self._tfidf.count(unit.text, self._tfidf.source.languages[unit.document])
@@ -84,5 +84,5 @@ def _counted(vector: Floats, coverage_before: float) -> Floats:
     words = vector[:TOP]
     np.sign(words, words)
     vector[COVERAGE] = coverage = int(np.count_nonzero(words)) / TOP
-    vector[REDUNDANCY] -= coverage - coverage_before
+    vector[REDUNDANCY] = vector.item(REDUNDANCY) - (coverage - coverage_before)
     return vector

@@ -42,12 +42,12 @@ class PaperScore:
         for key, unit in units.items():
             if key not in self._scored:
                 relevance, vector = self._parts.get(unit) or self._part(unit)
-                redundancy = 0.0
-                shared = {term: sums[term] for term in vector.keys() & sums.keys()}
-                sums.update(vector)
-                for term, before in shared.items():
-                    redundancy += before * vector[term]
-                    sums[term] += before
+                redundancy, shared = 0.0, vector.keys() & sums.keys()
+                new_sums = vector.copy() if shared else vector
+                for term in shared:
+                    redundancy += sums[term] * vector[term]
+                    new_sums[term] += sums[term]
+                sums.update(new_sums)
                 self._total += self.weight * relevance - (1 - self.weight) * redundancy
         self._scored = units
         return self._total
