@@ -21,7 +21,6 @@ from pithwise.batch.worker import Crew, WorkerDied
 from pithwise.errors import InputError, PithwiseError, PithwiseWarning, UsageError
 from pithwise.extras import require
 
-_CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
 # A client that was killed cannot say that it is done, so its processes go after this long unused.
 _IDLE_SECONDS = 60
@@ -35,12 +34,8 @@ class Cluster:
 
     def __init__(self, function: bytes, address: str) -> None:
         require("cluster", "distributed")
-        from dask import config, utils
         from distributed import Client
 
-        patience = min(
-            _CONNECT_SECONDS, utils.parse_timedelta(config.get("distributed.comm.timeouts.connect"))
-        )
         self._function, self._address = function, address
         self._key = hashlib.sha256(function + os.urandom(16)).hexdigest()
         self._task = _by_value()
@@ -49,7 +44,7 @@ class Cluster:
         self._log = logging.getLogger("distributed.client")
         self._log_level = self._log.level
         try:
-            self._client: Any = Client(address, timeout=patience, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (ValueError, TypeError) as error:
             raise UsageError(
                 f"{address!r} is no scheduler address, such as tcp://host:8786: {error}"
