@@ -93,7 +93,9 @@ def test_the_best_policy_is_kept_even_if_it_is_the_first(made_up, tmp_path):
     worse = train(misleading, tmp_path / "kept", episodes=600, policy=tmp_path / "good", **options)
     assert worse.dev_scores[600] < worse.dev_scores[0] == good.best_score
     kept, start = PolicyFile.load(tmp_path / "kept"), PolicyFile.load(tmp_path / "good")
-    again = train(misleading, tmp_path / "again", episodes=0, policy=tmp_path / "kept", **options)
+    again = train(
+        misleading, tmp_path / "again", episodes=0, policy=load_policy(tmp_path / "kept"), **options
+    )
     assert again.best_score == worse.best_score
     assert kept.training_data[:-1] == start.training_data
 
@@ -119,6 +121,7 @@ def test_the_split_is_seeded_and_keeps_a_documents_examples_together():
         ({"learning_rate": float("nan")}, "learning_rate must be"),
         ({"method": "policy"}, "no setting 'hidden'"),
         ({"plot": "curve.txt"}, r"\.png"),
+        ({"policy": 3}, "a path or a loaded policy"),
         ({"dev": []}, "no examples"),
     ],
 )

@@ -22,7 +22,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, least in (("max_sentences", 1), ("hidden", 1), ("vocabulary", 0)):
             check_number(self, name, least=least, whole=True)
+            object.__setattr__(self, name, int(getattr(self, name)))  # NumPy's numbers are not JSON
         check_number(self, "learning_rate", most=1)
+        object.__setattr__(self, "learning_rate", float(self.learning_rate))
         for name in ("position", "length", "similarity", "baseline"):
             if not isinstance(value := getattr(self, name), bool):
                 raise UsageError(f"{name} must be True or False, not {value!r}")

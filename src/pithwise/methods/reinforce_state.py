@@ -80,7 +80,9 @@ class State:
         ids = ranks[ranks < self.width]  # these come first
         self._columns = len(ids)
         asked = np.flatnonzero(self._vectors.question[: len(ids)])
-        features = self._fixed_features(vocabulary.echoes(texts, query or "", language) if settings.similarity else ())
+        features = self._fixed_features(
+            vocabulary.echoes(texts, query or "", language) if settings.similarity else ()
+        )
         self._features = np.hstack([np.tile(self._vectors.question[asked], (self.sentences, 1)), features])
 
         start = 5 * self.width

@@ -16,6 +16,7 @@ from pithwise.batch import Columns
 from pithwise.errors import InputError, UsageError
 from pithwise.files import StrPath, write_atomically
 from pithwise.methods.loading import load_policy
+from pithwise.methods.method import Method
 from pithwise.methods.policy_file import PolicyFile
 from pithwise.process.budget import LENGTHS, Budget
 from pithwise.readers.limits import DEFAULT_LIMITS, Limits
@@ -43,7 +44,7 @@ def train(
     dev: Corpora | None = None,
     episodes: int | None = None,
     seed: int = 0,
-    policy: StrPath | None = None,
+    policy: StrPath | Method | None = None,
     language: str | None = None,
     dev_every: int | None = None,
     plot: StrPath | None = None,
@@ -55,7 +56,7 @@ def train(
 ) -> Result:
     """Train on `corpora`, and write to `out` the policy that scores best on `dev` or on a seeded split.
 
-    `policy` is a file to start from. `options` are at most one budget, as for `summarize` but not a ratio,
+    `policy` is one to start from. `options` are at most one budget, as for `summarize` but not a ratio,
     and the settings of `reinforce`. The same call resumes a run that was cut short. See docs/training.md.
     """
     _check_count("seed", seed, least=0)
@@ -114,10 +115,17 @@ def _budget(options: dict[str, Any]) -> Budget | None:
     return Summarizer(method="lead", language="en", **options).task("Any text.").budget
 
 
-def _starting_policy(path: StrPath, options: dict[str, Any]) -> PolicyFile:
-    if options.get("encoder") is None:
-        load_policy(path)  # for its checks, which name the file
-    return PolicyFile.load(path)
+def _starting_policy(policy: StrPath | Method, options: dict[str, Any]) -> PolicyFile:
+    if isinstance(policy, str | os.PathLike):
+        if options.get("encoder") is None:
+            load_policy(policy)  # for its checks, which name the file
+        return PolicyFile.load(policy)
+    if not hasattr(policy, "to_file"):
+        raise UsageError(f"policy must be a path or a loaded policy, not {type(policy).__name__}")
+    if encoder := getattr(policy, "encoder", None):
+        options.setdefault("encoder", encoder)
+    file: PolicyFile = policy.to_file()
+    return file
 
 
 def _method(method: str | None, start: PolicyFile | None, settings: dict[str, Any]) -> str:
