@@ -121,7 +121,9 @@ def _choose(method: Method, task: Task) -> Choice:
         choice = method.choose(task)
         if choice.units:
             return choice
-    best = method.choose(replace(task, budget=Budget.of("sentences", 1)))
+    # A user's reward is promised only summaries within the budget, so it cannot rank these sentences.
+    one = replace(task, budget=Budget.of("sentences", 1))
+    best = method.choose(one) if method.keeps_all_that_fits else Choice([])
     cut = cut_to_fit([*best.units, *units], budget)
     if cut is None:
         warnings.warn("the budget fits no word of the input, so the summary is empty", PithwiseWarning, 4)

@@ -18,7 +18,7 @@ __all__ = ["ASRL", "ILP", "MCKP", "Greedy", "Lead", "Policy", "Reinforce"]
 
 # A method's name is its module's, and its class's in lower case.
 NAMES = ("policy", "asrl", "reinforce", "lead", "greedy", "ilp", "mckp")
-DEFAULT = "lead"
+DEFAULT = "policy"
 
 
 def method_class(name: str) -> Any:

@@ -175,7 +175,7 @@ class Episode:
         """Of all the summaries valued since this object was made, the one of highest reward."""
         return self._best[1] if self._best else self.draft
 
-    def fill_at_random(self, random: np.random.Generator) -> Iterator[Draft]:
+    def fill_at_random(self, random: "np.random.Generator") -> Iterator[Draft]:
         """Start again and add units until none fits, giving the summary after each."""
         self.reset()
         for number in random.permutation(len(self.units)).tolist():

@@ -69,3 +69,8 @@ def _look_up(words: list[str], stems: list[str], language: str) -> list[float]:
     listed = _frequencies(language)
     # The Korean list holds words without their particles.
     return [listed.get(word, UNLISTED) for word in (stems if language == "ko" else words)]
+
+
+def commonest_words(language: str, count: int) -> list[str]:
+    listed = _frequencies(language)
+    return sorted(filter(str.isalpha, listed), key=lambda word: -listed[word])[:count]

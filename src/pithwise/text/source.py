@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -117,9 +118,9 @@ class Source:
         return self._known_line_starts[document]
 
 
-def _documents(given: object) -> list[Document]:
+def _documents(given: Any) -> list[Document]:
     is_many = isinstance(given, Iterable) and not isinstance(given, str | bytes | dict)
-    items = list(given) if is_many and isinstance(given, Iterable) else [given]
+    items = list(given) if is_many else [given]
     documents = [item if isinstance(item, Document) else Document(item) for item in items]
     for document in documents:
         if not isinstance(document.text, str):

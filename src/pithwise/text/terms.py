@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import count, filterfalse, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,25 +32,26 @@ class Terms:
     stem_of_form: Ints
     stems: dict[str, int]
 
-    @property
+    @cached_property
     def stem_ids(self) -> Ints:
         return self.stem_of_form[self.form_ids]
 
-    @property
+    @cached_property
     def sentence_ids(self) -> Ints:
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
 
-class _Numbering(dict[str, int]):
-    def __missing__(self, key: str) -> int:
-        self[key] = number = len(self)
-        return number
+def _number(numbers: dict[str, int], keys: list[str]) -> list[str]:
+    """Give the next numbers to the keys that have none, and return those keys."""
+    new_keys = list(filterfalse(numbers.__contains__, dict.fromkeys(keys)))
+    numbers.update(zip(new_keys, count(len(numbers)), strict=False))
+    return new_keys
 
 
 def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
     """Index one-line texts. A form is stemmed in the language in which it first appears."""
-    numbers = _Numbering({_BREAK: 0})
-    stems = _Numbering()
+    numbers = {_BREAK: 0}
+    stems: dict[str, int] = {}
     forms: list[str] = []
     words: list[str] = []
     frequency: list[float] = []
@@ -58,7 +60,7 @@ def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
     changes = [i for i in range(len(texts)) if i % _CHUNK == 0 or languages[i] != languages[i - 1]]
     for first, last in pairwise([*changes, len(texts)]):
         tokens = space_tokens("\n".join(texts[first:last]) + "\n").replace("\n", f" {_BREAK} ").split()
-        new_forms = [form for form in dict.fromkeys(tokens) if form not in numbers]
+        new_forms = _number(numbers, tokens)
         chunks.append(np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens)))
         language = languages[first]
         new_words = fold(" ".join(new_forms), language).split()
@@ -66,6 +68,7 @@ def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
         forms += new_forms
         words += new_words
         frequency += frequencies(new_words, new_stems, language)
+        _number(stems, new_stems)
         stem_of_form += map(stems.__getitem__, new_stems)
     numbered = np.concatenate(chunks)
     breaks = np.flatnonzero(numbered == 0)
@@ -76,5 +79,5 @@ def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
         words=words,
         frequency=np.array(frequency, np.float32),
         stem_of_form=np.array(stem_of_form, np.int64),
-        stems=dict(stems),
+        stems=stems,
     )

@@ -5,7 +5,7 @@ import numpy as np
 from pithwise.methods.policy.mentions import Mentions
 from pithwise.methods.policy.network import Rows, sigmoid, table
 from pithwise.methods.policy.reading import Reading
-from pithwise.methods.policy.sentence_features import SentenceFeatures
+from pithwise.methods.policy.sentence_features import SentenceFeatures, smooth
 from pithwise.text.terms import Floats
 
 _OPENINGS = (1, 3, 8)  # sentences
@@ -22,6 +22,7 @@ def describe_words(reading: Reading, sentences: SentenceFeatures, salience: Floa
         weighted / weighted.max(initial=1), reading.stem_capitals, reading.stem_digits,
         np.log(reading.stem_letters), reading.has_rarity,
         *(np.bincount(side, minlength=len(words)) / words.count for side in reading.pair_stems),
+        *_neighbours(words, [reading.zipf, reading.stem_capitals, np.log(weighted + 1), reading.word_asked]),
     ]  # fmt: skip
     return Rows(table(columns, len(words)), reading.stem_cues[:, None])
 
@@ -35,12 +36,29 @@ def describe_pairs(reading: Reading, sentences: SentenceFeatures, salience: Floa
     )
     columns = [
         *_spread(reading, pairs, sentences, salience),
-        reading.pair_asked, stems[left], stems[right], left == right,
+        reading.pair_asked, stems.T.take(left, axis=1).T, stems.T.take(right, axis=1).T, left == right,
         np.log(pairs.count / reading.words.count[left]), np.log(pairs.count / reading.words.count[right]),
+        *_neighbours(pairs, [np.log(pairs.count), words[left, 0], words[right, 0]]),
     ]  # fmt: skip
     return Rows(
         table(columns, len(pairs)), np.stack([reading.stem_cues[left], reading.stem_cues[right]], axis=1)
     )
+
+
+def _neighbours(mentions: Mentions, properties: list[Floats]) -> list[Floats]:
+    """How early in a sentence a concept comes, and the mean of each property just before and after it.
+
+    The company that a word keeps stands in for its part of speech.
+    """
+    concepts, offsets = mentions.concepts, mentions.offsets
+    place = np.arange(len(concepts)) - np.repeat(offsets[:-1], np.diff(offsets))
+    has_before = place > 0
+    has_after = np.roll(has_before, -1)
+    by_mention = [np.log1p(place), has_after]
+    for values in properties:
+        along = values[concepts]
+        by_mention += [np.roll(along, 1) * has_before, np.roll(along, -1) * has_after]
+    return [np.bincount(concepts, column, len(mentions)) / mentions.count for column in by_mention]
 
 
 def _spread(
@@ -53,22 +71,27 @@ def _spread(
     holders = np.bincount(concept[in_documents], minlength=len(mentions))
     chances = sigmoid(salience)
     focus = np.exp(2 * (salience[:, -1] - salience[:, -1].max()))
-    signals = table([salience, 1 / (1 + reading.prose_position), sentences.signals], reading.size)
+    around = [smooth(focus, 3), smooth(focus, 15)]
+    signals = table([salience, *around, 1 / (1 + reading.prose_position), sentences.signals], reading.size)
     # Most concepts occur once, and need no pooling.
-    highest = signals[sentence[first]]
+    by_signal = signals.T
+    highest = by_signal.take(sentence[first], axis=1)
     average = highest.copy()
     recurring = np.flatnonzero(frequency > 1)
     if len(recurring):
-        entries = signals[sentence[(frequency > 1)[concept]]]
+        entries = by_signal.take(sentence[(frequency > 1)[concept]], axis=1)
         starts = np.cumsum(frequency[recurring]) - frequency[recurring]
-        highest[recurring] = np.maximum.reduceat(entries, starts)
-        average[recurring] = np.add.reduceat(entries, starts) / frequency[recurring, None]
+        highest[:, recurring] = np.maximum.reduceat(entries, starts, axis=1)
+        average[:, recurring] = np.add.reduceat(entries, starts, axis=1) / frequency[recurring]
+    in_focus = mentions.by_concept(focus) / focus.sum()
     return [
         np.log1p(mentions.count * reading.scale), np.log1p(frequency * reading.scale), frequency == 1,
         np.log(frequency / reading.size), np.log(holders), holders / documents,
         *(np.bincount(concept[in_documents], opening < size, len(mentions)) / documents for size in _OPENINGS),
-        sentence[first] / reading.size, (sentence[first + frequency - 1] - sentence[first]) / reading.size,
-        np.log(mentions.by_concept(focus) / focus.sum() + 1e-4), mentions.by_concept(focus) / focus.sum(),
+        sentence[first] / reading.size,
+        (sentence[first + frequency - 1] - sentence[first]) / reading.size,
+        np.log(in_focus + 1e-4), in_focus,
         *(np.log(mentions.by_concept(chance) * reading.scale + 1e-3) for chance in chances.T),
-        highest, average, highest[:, : salience.shape[1]] - salience.max(axis=0), sentences.overall[None],
+        highest.T, average.T, highest[: salience.shape[1]].T - salience.max(axis=0),
+        sentences.overall[None],
     ]  # fmt: skip

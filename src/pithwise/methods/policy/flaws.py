@@ -19,13 +19,17 @@ _LEANING = {
     r"|specifically|namely|plus,|again|anyway|because of th\w+|even so|in (?:addition,|contrast,|particular"
     r"|fact|turn|other words|doing so|that case|this (?:way|case|context|setting)|response,)|by contrast"
     r"|for (?:example|instance|this|that)|as (?:a result,|such)|on the (?:other hand|contrary)"
-    r"|at the same time|(?:to|towards?) (?:this|that) end|to (?:do|address|solve|overcome|achieve) (?:this|so|these|that)"
-    r"|(?:despite|after|with|from|based on|using|given) (?:this|that|these)|which|another|the (?:latter|other)"
+    r"|at the same time|(?:to|towards?) (?:this|that) end"
+    r"|to (?:do|address|solve|overcome|achieve) (?:this|so|these|that)"
+    r"|(?:despite|after|with|from|based on|using|given) (?:this|that|these)|which|another"
+    r"|the (?:latter|other)"
     r"|he|she|they|his|her|their|its|him|them|such|neither|both(?= (?:are|were|have|had|men|sides))"
+    r"|here(?: is| are|['’]s)|yes,|no,|in th(?:is|e next) (?:section|step)"
     r"|it(?! (?:is|was|has been) (?:\w+ ){1,3}(?:that|to|whether)\b)"
     r"|(?:this|these|that|those)(?! (?:paper|study|work|article|report|review|document|chapter|guide|manual"
     r"|book|year|week|month|morning|who)\b)",
-    "es": r"pero|sin embargo|además|no obstante|por (?:eso|ello|tanto|su parte)|también|así|y|él|ella|ell[oa]s|esto|eso",
+    "es": r"pero|sin embargo|además|no obstante|por (?:eso|ello|tanto|su parte)|también|así|y"
+    r"|él|ella|ell[oa]s|esto|eso|(?:ést|est|es)[ae] (?:es|fue|era)",
     "fr": r"mais|cependant|toutefois|pourtant|ainsi|donc|et|car|puis|en (?:outre|effet|revanche)|de plus"
     r"|par ailleurs|ils|elles?|il(?! (?:y|faut|s['’]agit)\b)|cela|ce dernier|celui|celle",
     "de": r"aber|doch|jedoch|außerdem|zudem|deshalb|daher|dennoch|trotzdem|dabei|dann|denn|und|er|dies",
@@ -40,31 +44,55 @@ _LEANING = {
     "ja": r"しかし|また|そして|だが|一方|そのため|さらに",
     "zh": r"但是|然而|而且|此外|因此|所以|然后|另外|不过",
 }
-_PRONOUN = re.compile(r"\b(?:he|she|him|his|her)\b")
-_NAME = re.compile(r"[a-z,] [A-Z][a-z]|^[A-Z]\w+ (?:[A-Z]|said|was|is|has|had)|^[A-Z]\w+'s")
+_PRONOUNS = {
+    "en": frozenset("he she him his her they them".split()),
+    "fr": frozenset("ils elle elles lui eux".split()),
+}
+_NAME = re.compile(r"[a-z,] [A-Z][a-z]|^[A-Z]\w+ (?:[A-Z]|said|was|is|has|had)|^[A-Z]\w+['’]s")
+_PLURAL = re.compile(r"\w\w[^su\W]s\b|people|police|men\b|children")
 _APPARATUS = re.compile(
-    r"\[\d+\]|(?:By|BY) [A-Z]\S+ [A-Z]\S+(?:$|,| [A-Z|])|(?:Figure|Fig\.|Table|Photo|Image|Source|Credit)s? ?[\d.]*[:.]"
-    r"|(?:Click|Subscribe|Sign up|Read more|Follow us|Share this|Copyright)\b|[(\[].*[)\]]\W*$"
+    r"\[\d+\]|(?:By|BY) [A-Z]\S+ [A-Z]\S+(?:$|,| [A-Z|])"
+    r"|(?:Figure|Fig\.|Table|Photo|Image|Source|Credit)s? ?[\d.]*[:.]"
+    r"|(?:Click|See|For more (?:information|details)|Subscribe|Sign up|Read more"
+    r"|Follow us|Share this|Copyright)\b|[(\[].*[)\]]\W*$"
     r"|[A-Z][\w-]+, (?:[A-Z]\. ?)+(?:,|and |& |\()"
 )
-_APPARATUS_ANYWHERE = ("©", "ll rights reserved", "contributed to this report", "Getty Images", "(AP Photo")
 _BACK_MATTER = re.compile(
-    r"[\d. ]*(?:references|bibliography|works cited|acknowledge?ments?|see also|external links|further reading"
+    r"[\d. ]*(?:references|bibliography|works cited|acknowledge?ments?|see also|external links"
+    r"|further reading"
     r"|références|bibliographie|referencias|literatur(?:verzeichnis)?|литература|参考文献)\W*$",
     re.IGNORECASE,
 )
-_ENGLISH_VERB = re.compile(
-    r"(?:\b(?:is|are|was|were|has|have|had|can|could|will|would|may|might|must|should|do|does|did|we|I)"
-    r"|[a-z]ed(?! (?:by|with|to|on|in|for)\b))\b"
+_APPARATUS_ANYWHERE = (
+    "©",
+    "://",
+    "ll rights reserved",
+    "contributed to this report",
+    "Getty Images",
+    "(AP Photo",
 )
+_FIGURE = re.compile(r"(?:Figure|Fig\.|Table|Section|Equation|Chapter) \(?\d")
+_QUOTE_MARK = re.compile(r"[\"“”„«»]|``|''")
+# With no tagger, these are the signs that English words hold a finite verb.
+_SURE_VERB = (
+    r"\b(?:is|are|was|were|am|has|have|had|can|cannot|could|will|would|may|might|must|should|shall|do|does|did"
+    r"|[Ww]e|I|[Yy]ou|[Hh]e|[Ss]he|[Tt]hey|said|took|made|came|went|fell|rose|won|lost|met|left|found|gave|got"
+    r"|ran|saw|told|began|became|grew|held|kept|led|paid|sent|sold|stood|broke|hit|put|set|cut|lit|hid)\b"
+    r"|['’](?:re|ll|ve|d|m|t)\b|(?:[Ii]t|hat|here) ?['’]s|[a-z]ed\b(?! (?:by|with|to|on|in|for)\b)"
+)
+_VERB, _POSSIBLE_VERB = re.compile(_SURE_VERB), re.compile(_SURE_VERB + r"|[a-z](?:ed|s) [a-z\d]|ed\b")
+_AFTERTHOUGHT = re.compile(
+    r"(?:Because|Like|According to|To the|For (?:a|the)|With|As opposed|Which|Such as)\b[^,]*$"
+)
+_SHORT = 12  # tokens
 
 
 class Flaws(NamedTuple):
     """By sentence, from 0 to 1."""
 
-    fragment: Floats  # no sentence at all: a heading, a byline, a caption, a reference, a stump
+    fragment: Floats  # no sentence at all: a heading, a byline, a caption, a reference, a stump, filler
     leaning: Floats  # needs the sentence before it
-    rough: Floats  # a question, half of a quotation, a missing capital or stop
+    rough: Floats  # a question, half of a quotation, a missing stop, little content
 
 
 @cache
@@ -75,24 +103,34 @@ def _leaning_pattern(language: str) -> re.Pattern[str] | None:
     return re.compile(rf"\W*(?:{_LEANING[language]}){end}")
 
 
-def find_flaws(units: Sequence[Unit], languages: Sequence[str], tokens: Floats, unwordy: Floats) -> Flaws:
-    """`tokens` counts each unit's tokens; `unwordy` is the share of them that are capitalised or numbers."""
+def find_flaws(
+    units: Sequence[Unit], languages: Sequence[str], tokens: Floats, content: Floats, unwordy: Floats
+) -> Flaws:
+    """By unit: `tokens` is their count, `content` their weight by rarity, and `unwordy` the share of them
+    that are capitalised or numbers."""
     texts = [_spoken(unit) for unit in units]
+    labels = np.array(
+        [unit.text.count(" ", 0, len(unit.text) - len(text)) for unit, text in zip(units, texts, strict=True)]
+    )
+    tokens, content = tokens - labels, content - 0.6 * labels
     is_english = np.array([languages[unit.document] == "en" for unit in units])
-    unclosed = np.array([not is_closed(text) for text in texts])
-    lowercase = np.array([text[:1] in ",;:)" or text.partition(" ")[0].islower() for text in texts])
+    unclosed = np.array([text[-1] != "." and not is_closed(text) for text in texts])
+    lowercase = np.array([text[0] in ",;:)" or text.partition(" ")[0].islower() for text in texts])
     # A transcript with no capitals or stops has no such flaw: only a departure from the input's habit is one.
     unclosed &= unclosed.mean() < 0.7
     lowercase &= lowercase.mean() < 0.7
-    verbless = unclosed.copy()
-    for index in np.flatnonzero(unclosed & is_english).tolist():
-        verbless[index] = not _ENGLISH_VERB.search(texts[index]) or texts[index][-1] in ",;:-"
-    apparatus = [
-        bool(_APPARATUS.match(text)) or any(map(text.__contains__, _APPARATUS_ANYWHERE)) for text in texts
-    ]
-    fragment = verbless | lowercase | apparatus | _outside_the_body(units) | (tokens < 4) | (unwordy > 0.8)
+    stump = unclosed.copy()
+    for index in np.flatnonzero((unclosed | (tokens <= _SHORT)) & is_english).tolist():
+        stump[index] = _is_stump(
+            texts[index], tokens[index], unclosed[index], units[index].speaker is not None
+        )
+    apparatus = np.array([bool(_APPARATUS.match(text)) for text in texts])
+    for sign in filter("\n".join(texts).__contains__, _APPARATUS_ANYWHERE):
+        apparatus |= [sign in text for text in texts]
+    is_empty = (tokens < 4) | (content < min(1.5, 0.5 * content.mean()))
+    fragment = stump | lowercase | apparatus | _outside_the_body(units) | is_empty | (unwordy > 0.8)
     leans = [leaning(unit, languages[unit.document]) for unit in units]
-    rough = np.array([_is_unbalanced(text) or "?" in text[-2:] for text in texts]) | unclosed | (tokens < 7)
+    rough = np.array(list(map(_is_rough, texts))) | unclosed | (tokens < 7)
     return Flaws(fragment.astype(np.float32), np.array(leans, np.float32), rough.astype(np.float32))
 
 
@@ -100,6 +138,16 @@ def _spoken(unit: Unit) -> str:
     if unit.speaker and unit.text.startswith(unit.speaker):
         return unit.text.removeprefix(unit.speaker).lstrip(" :：") or unit.text
     return unit.text
+
+
+def _is_stump(text: str, tokens: float, is_unclosed: bool, is_speech: bool) -> bool:
+    if is_unclosed:
+        # A written line may just lack its stop; a speaker has broken off.
+        return (is_speech and tokens <= _SHORT) or text[-1] in ",;:-—" or not _VERB.search(text)
+    if _AFTERTHOUGHT.match(text):
+        return True
+    # The signs miss many verbs, so written prose gets the benefit of the doubt.
+    return not _VERB.search(text) if is_speech else tokens <= _SHORT / 2 and not _POSSIBLE_VERB.search(text)
 
 
 def _outside_the_body(units: Sequence[Unit]) -> list[bool]:
@@ -114,24 +162,22 @@ def _outside_the_body(units: Sequence[Unit]) -> list[bool]:
 
 
 def leaning(unit: Unit, language: str) -> float:
-    """1 for an opening that points back; less for a later pronoun with no name before it."""
+    """1 for an opening that points back; less for an early pronoun with nothing before it to stand for."""
     text, pattern = _spoken(unit), _leaning_pattern(language)
     if pattern and pattern.match(text[:60].lower()):
         return 1.0
-    pronoun = _PRONOUN.search(text) if language == "en" else None
-    return 0.6 if pronoun and not _NAME.search(text, 0, pronoun.start()) else 0.0
+    words, pronouns = text.replace(",", " ,").split(" "), _PRONOUNS.get(language, frozenset())
+    if pronouns.isdisjoint(words):
+        return 0.0
+    first = next(index for index, word in enumerate(words) if word in pronouns)
+    before = " ".join(words[:first])
+    if words[first] in ("they", "them"):
+        return 0.0 if first > 8 or _PLURAL.search(before) else 0.6
+    # A noun well before the pronoun will do, unless the pronoun is who speaks.
+    has_referent = _NAME.search(before) or (first > 8 and words[first] not in ("he", "she"))
+    return 0.0 if has_referent else 0.6
 
 
-def _is_unbalanced(text: str) -> bool:
-    count = text.count
-    quotes = (
-        count('"')
-        + count("``")
-        + count("''")
-        + count("“")
-        + count("”")
-        + count("„")
-        + count("«")
-        + count("»")
-    )
-    return bool(quotes % 2) or count("(") != count(")")
+def _is_rough(text: str) -> bool:
+    is_unbalanced = len(_QUOTE_MARK.findall(text)) % 2 or text.count("(") != text.count(")")
+    return bool(is_unbalanced or "?" in text[-2:] or _FIGURE.search(text))

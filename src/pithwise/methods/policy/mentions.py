@@ -30,11 +30,11 @@ class Mentions:
         return self.entries_by_sentence(of_concept[self.entry_concept])
 
     def entries_by_sentence(self, of_entry: Floats) -> Floats:
-        return np.bincount(self.entry_sentence, of_entry, self._sentence_count)
+        return np.asarray(np.bincount(self.entry_sentence, of_entry, self._sentence_count), np.float64)
 
     def by_concept(self, of_sentence: Floats) -> Floats:
         """For each concept, the sum of a value over its sentences."""
-        return np.bincount(self.entry_concept, of_sentence[self.entry_sentence], len(self))
+        return np.asarray(np.bincount(self.entry_concept, of_sentence[self.entry_sentence], len(self)), float)
 
     def within(self, group_of_sentence: Ints) -> tuple[Ints, Ints]:
         """Given groups of consecutive sentences: for each entry, how many sentences of its group hold

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from pithwise.methods.method import Choice, Method, Task
+from pithwise.methods.policy.acting import search
 from pithwise.methods.policy.network import Network, sigmoid
 from pithwise.methods.policy.planning import Forms, Plan
 from pithwise.methods.policy.reading import Reading
-from pithwise.methods.policy.rollouts import Rollouts, search
+from pithwise.methods.policy.rollouts import Rollouts
 from pithwise.methods.policy.shortlist import Appraisal
 from pithwise.methods.policy.taste import Taste
 from pithwise.methods.policy.values import ValueModel
@@ -26,7 +27,7 @@ SHIPPED = Path(__file__).with_name("shipped.safetensors")
 # number, and keeps the old features for files that carry the old number.
 _FEATURES_VERSION = 1
 _NETWORKS = ("sentences", "words", "pairs", "actions")
-_BEAM = 6
+BEAM = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ class Policy(Method):
         return Appraisal(reading, self.values(reading), bias)
 
     def pick(self, rollouts: Rollouts, is_whole: bool) -> list[int]:
-        return search(self.actions, rollouts, _BEAM if is_whole else 1)
+        return search(self.actions, rollouts, BEAM if is_whole else 1)
 
     def choose(self, task: Task) -> Choice:
         source = task.source

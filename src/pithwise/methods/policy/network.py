@@ -11,7 +11,7 @@ from pithwise.text.terms import Floats
 
 # Inputs far outside the training range, as a book gives, are held at its edge.
 _CLIP = 5.0
-_CHUNK = 8192
+_CHUNK = 1024  # rows at a time, to stay in the cache
 
 
 class Rows(NamedTuple):
@@ -38,11 +38,16 @@ class Network:
     def activations(self, rows: Rows) -> list[Floats]:
         """The input to each layer, then the output."""
         weights = self.weights
-        layer = (rows.features - weights["mean"]) * weights["scale"]
-        np.clip(layer, -_CLIP, _CLIP, out=layer)
+        height, width = rows.features.shape
+        # In the features' own memory order, so that nothing is transposed.
+        layer = np.empty_like(rows.features, shape=(height, len(weights["w0"])))
+        scaled = np.subtract(rows.features, weights["mean"], out=layer[:, :width])
+        scaled *= weights["scale"]
+        scaled.clip(-_CLIP, _CLIP, out=scaled)
         if rows.cues.shape[1]:
-            groups = weights["pooling"] @ weights["embedding"].take(rows.cues, axis=0)
-            layer = np.concatenate([layer, groups.reshape(len(layer), -1)], axis=1)
+            embedded, pooling = weights["embedding"].take(rows.cues, axis=0), weights["pooling"]
+            groups = pooling @ embedded if len(pooling) < rows.cues.shape[1] else embedded
+            layer[:, width:] = groups.reshape(height, layer.shape[1] - width)
         layers, depth = [layer], self.depth
         for index in range(depth):
             layer = layer @ weights[f"w{index}"]

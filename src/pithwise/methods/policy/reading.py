@@ -1,6 +1,7 @@
 """An input as the policy reads it: arrays over its sentences, stems and stem pairs."""
 
 from collections.abc import Mapping
+from itertools import repeat
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Reading:
 
         self._describe_stems(use_rarity)
         is_english = np.array([source.languages[unit.document] == "en" for unit in units])
-        cue_of_form = np.array([cue_words.get(word, 0) for word in terms.words], np.int16)
+        cue_of_form = np.fromiter(map(cue_words.get, terms.words, repeat(0)), np.int16, len(terms.words))
         self.token_cues = cue_of_form[terms.form_ids] * is_english[sentences]
         self.has_cues = bool(self.token_cues.any())
         # A stem takes the cue of its commonest form in the language, which has the lowest number.
@@ -55,7 +56,8 @@ class Reading:
         np.minimum.at(lowest, stems[known], self.token_cues[known])
         self.stem_cues = np.where(lowest == np.iinfo(np.int16).max, 0, lowest).astype(np.int16)
 
-        self.flaws = find_flaws(units, source.languages, self.tokens, self.capitals + self.digits)
+        content = self.words.by_sentence(self.content)
+        self.flaws = find_flaws(units, source.languages, self.tokens, content, self.capitals + self.digits)
         is_prose = 1 - self.flaws.fragment
         before = np.cumsum(is_prose) - is_prose
         # A title or byline does not push the opening sentence back.
@@ -65,8 +67,9 @@ class Reading:
     def _describe_stems(self, use_rarity: bool) -> None:
         terms, count = self.source.terms, self.words.count
         stems, sentences = self.words.concepts, terms.sentence_ids
-        is_capital = np.array([form[0].isupper() for form in terms.forms])[terms.form_ids]
-        is_number = np.array([form[0].isdigit() for form in terms.forms])[terms.form_ids]
+        initials = np.array(terms.forms, "U1")
+        is_capital = np.strings.isupper(initials)[terms.form_ids]
+        is_number = np.strings.isdigit(initials)[terms.form_ids]
         self.capitals = np.bincount(sentences, is_capital, self.size) / np.maximum(self.tokens, 1)
         self.digits = np.bincount(sentences, is_number, self.size) / np.maximum(self.tokens, 1)
         is_inner = np.diff(sentences, prepend=-1) == 0

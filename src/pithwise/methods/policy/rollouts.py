@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pithwise.methods.policy.network import Network, Rows
 from pithwise.methods.policy.shortlist import PAIR_WEIGHT, Shortlist
 from pithwise.methods.policy.values import WORD_LEVELS
 from pithwise.text.terms import Floats, Ints, Mask
 
-NEAR_DUPLICATE = 0.55
+NEAR_DUPLICATE = 0.48
 # Subtracted from a score, these rank the last resorts: each is taken only when all milder ones are gone.
 _EARLY_STOP, _LEANING_OPENING, _DUPLICATE, _FRAGMENT, _STOP_UNFILLED = 40, 80, 120, 160, 400
 ILLEGAL = -1e9
 # Subtracted from the reward, which is ROUGE-1 plus `PAIR_WEIGHT` times ROUGE-2.
-_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.03, 0.05, 0.012, 0.15, 0.5
-_FREE_OVERLAP = 0.35
+_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.025, 0.05, 0.008, 0.12, 0.4
+# With no question to go by, a reader needs a text's opening to know what the summary is about:
+# the more so, the nearer that opening comes to being the text's most salient sentence.
+_NO_OPENING_COST = 0.03
+_FREE_OVERLAP = 0.3
 # The policy starts as greedy coverage; its network learns what to add to this.
 _GREED = 12.0
 
@@ -65,7 +67,11 @@ class Rollouts:
                 axis=1
             )
             self.overlap += np.where(said > 0.75 * shortlist.tokens, NEAR_DUPLICATE, 0)
+        self._excess_overlap = np.triu(np.maximum(shortlist.overlap - _FREE_OVERLAP, 0), 1)
         self._described = shortlist.appraisal.described[rows]
+        self._opening = (reading.prose_position[rows] == 0) & (reading.query is None)
+        standing = shortlist.appraisal.values.salience[rows, -1]
+        self._opening_need = float(np.exp(standing - standing.max())[self._opening].max(initial=0))
 
     @property
     def room(self) -> Floats:
@@ -103,7 +109,7 @@ class Rollouts:
         follows = chosen @ shortlist.precedes + self._follows_earlier
         opens = shortlist.rows < self.first[:, None]
         resort = (
-            _LEANING_OPENING * (opens & (flaws.leaning == 1))
+            _LEANING_OPENING * (opens & (flaws.leaning > 0))
             + _DUPLICATE * (self.overlap >= NEAR_DUPLICATE)
             + _FRAGMENT * flaws.fragment
         )
@@ -119,11 +125,12 @@ class Rollouts:
         ]
         lift = change[:, :, 0] + PAIR_WEIGHT * change[:, :, 1]
         best_lift = np.where(wanted, lift, -0.05).max(axis=1, keepdims=True)
+        most = np.where(wanted, gain, 0).max(axis=1, keepdims=True)
         filled, left = 1 - room / goal.room, (room - costs) / goal.room
         # Would anything worth having still fit afterwards?
         shortest = np.where(wanted & (density > 0.7 * best), costs, np.inf).min(axis=1, keepdims=True)
         of_action = [
-            np.minimum(density / best, 1.5), gain / (np.where(wanted, gain, 0).max(axis=1, keepdims=True) + 0.01),
+            np.minimum(density / best, 1.5), gain / (most + 0.01),
             gains[:, :, 0] / (shortlist.tokens + 1), gains[:, :, 1] / (shortlist.tokens + 1),
             change[:, :, 0], change[:, :, 1], lift - best_lift, np.log1p(shortlist.tokens), costs / goal.room,
             left, np.log1p(np.maximum(left, 0) * goal.tokens), room - costs >= shortest,
@@ -131,8 +138,8 @@ class Rollouts:
             flaws.leaning * (1 - follows), self.overlap,
         ]  # fmt: skip
         of_state = [
-            filled, np.log1p(count), count == 0, np.log((used + 5) / reference), now[:, :1], now[:, 1:], best_lift,
-            np.maximum(goal.fill - filled, 0), np.log(goal.tokens), goal.is_exact,
+            filled, np.log1p(count), count == 0, np.log((used + 5) / reference), now[:, :1], now[:, 1:],
+            best_lift, np.maximum(goal.fill - filled, 0), np.log(goal.tokens), goal.is_exact,
         ]  # fmt: skip
         fixed = self._described.shape[1]
         features = np.zeros(
@@ -161,67 +168,18 @@ class Rollouts:
         cut_off = flaws.leaning * (1 - chosen @ shortlist.precedes - self._follows_earlier)
         opens = shortlist.rows == self.first[:, None]
         by_sentence = _LEANING_COST * cut_off + _ROUGH_COST * flaws.rough + _OPENING_COST * flaws.fragment
-        overlap = np.triu(np.maximum(shortlist.overlap - _FREE_OVERLAP, 0), 1)
-        by_sentence += _OVERLAP_COST * (chosen @ overlap)
+        by_sentence += _OVERLAP_COST * (chosen @ self._excess_overlap)
         # One sentence is a smaller part of a long summary, in its flaws as in its worth.
-        share = np.sqrt(np.minimum(1, 60 / self.goal.tokens))
+        share = min(1, 50 / self.goal.tokens)
         shortfall = np.maximum(self.goal.fill - 1 + self.room / self.goal.room, 0)
         faults: Floats = (chosen * (share * by_sentence + _OPENING_COST * opens * flaws.leaning)).sum(axis=1)
-        return faults + _SHORTFALL_COST * shortfall
+        faults += _NO_OPENING_COST * self._opening_need * ~(opens & self._opening).any(axis=1)
+        faults += _SHORTFALL_COST * shortfall
+        return faults
 
     def expected_reward(self) -> Floats:
         """The reward by the value networks' estimate of the references."""
         tokens = self.chosen @ self.shortlist.tokens + self.shortlist.appraisal.reference_tokens
         # F1 is twice the matches over both lengths, and values run at half of a probability.
-        return 4 * (self.value[:, 0] + PAIR_WEIGHT * self.value[:, 1]) / tokens - self.faults()
-
-
-def action_rows(view: View) -> Rows:
-    features = view.features.reshape(-1, view.features.shape[2])
-    return Rows(features, np.zeros((len(features), 0), np.int16))
-
-
-def log_chances(view: View, output: Floats) -> Floats:
-    """The policy: a softmax over the prior plus the network's output."""
-    scores = view.prior + output.reshape(view.prior.shape)
-    scores -= scores.max(axis=1, keepdims=True)
-    result: Floats = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
-    return result
-
-
-WEIGHT = [40.0, 0.0]
-
-
-def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
-    """The candidates of the best summary that a beam finds, in the order that they were picked.
-
-    Summaries are ranked by the policy's log-probability plus their expected reward.
-    """
-    stop = len(rollouts.shortlist)
-    paths: list[list[int]] = [[]]
-    totals, best, best_merit = np.zeros(1), paths[0], -np.inf
-    while paths:
-        view = rollouts.view()
-        chances = log_chances(view, network(action_rows(view)))
-        totals = totals[:, None] + chances
-        bias = rollouts.chosen @ rollouts.shortlist.appraisal.bias[rollouts.shortlist.rows]
-        merits = np.where(chances[:, stop] > -_EARLY_STOP / 2, totals[:, stop], ILLEGAL)
-        merits = merits + WEIGHT[0] * rollouts.expected_reward() + WEIGHT[1] * bias
-        if merits.max() > best_merit:
-            best, best_merit = paths[merits.argmax()], merits.max()
-        # Orders that reach the same set pool their probability.
-        reached: dict[frozenset[int], list[float]] = {}
-        for cell in np.argsort(-totals[:, :stop], axis=None, kind="stable")[: 3 * width].tolist():
-            path, action = divmod(cell, stop)
-            if chances[path, action] > -_EARLY_STOP / 2:
-                entry = reached.setdefault(frozenset([*paths[path], action]), [-np.inf, path, action])
-                entry[0] = np.logaddexp(entry[0], totals[path, action])
-        kept = np.array(sorted(reached.values(), key=lambda entry: -entry[0])[:width]).reshape(-1, 3)
-        totals, (parents, actions) = kept[:, 0], kept[:, 1:].T.astype(np.int64)
-        paths = [
-            [*paths[parent], action]
-            for parent, action in zip(parents.tolist(), actions.tolist(), strict=True)
-        ]
-        rollouts.keep(parents)
-        rollouts.add(actions, view.gains[parents, actions])
-    return best
+        rouge: Floats = 4 * (self.value[:, 0] + PAIR_WEIGHT * self.value[:, 1]) / tokens
+        return rouge - self.faults()

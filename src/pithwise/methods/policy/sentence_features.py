@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pithwise.methods.policy.mentions import Mentions, starts_of_runs
+from pithwise.methods.policy.mentions import Mentions
 from pithwise.methods.policy.network import Rows, table
 from pithwise.methods.policy.reading import Reading
 from pithwise.text.terms import Floats
@@ -48,20 +48,16 @@ def _relative(values: Floats) -> Floats:
 
 
 def _place(reading: Reading) -> list[Floats]:
+    """Paragraph breaks are left out: they tell more of how a file was saved than of what it says."""
     units, document, position = reading.source.occurrences, reading.document, reading.position
     size, prose = reading.document_sizes[document], reading.prose_position
-    paragraph = np.array([unit.paragraph for unit in units])
-    starts = starts_of_runs(document * (paragraph.max() + 1) + paragraph)
-    sizes = np.diff(starts, append=reading.size)
-    in_paragraph = np.arange(reading.size) - np.repeat(starts, sizes)
     is_heading = np.array([unit.is_heading for unit in units])
     section_start = np.maximum.accumulate(np.where(is_heading | (position == 0), np.arange(reading.size), 0))
     tokens_before = np.cumsum(reading.tokens) - reading.tokens
     tokens_before -= tokens_before[reading.document_starts][document]
     return [
         np.log1p(prose), 1 / (1 + prose), prose == 0, prose == 1, prose == 2, position / size,
-        np.log(size - position), np.log(size), np.log1p(tokens_before / 20), np.log1p(paragraph),
-        np.log1p(in_paragraph), np.log(np.repeat(sizes, sizes)), in_paragraph + 1 == np.repeat(sizes, sizes),
+        np.log(size - position), np.log(size), np.log1p(tokens_before / 20),
         np.log1p(np.arange(reading.size) - section_start), 1 / (1 + document), document / (document[-1] + 1),
     ]  # fmt: skip
 
@@ -92,10 +88,11 @@ def _shape(reading: Reading) -> list[Floats]:
     return [
         marks[0], marks[1], reading.flaws.fragment, *marks[2:7], marks[7] / tokens, marks[8],
         reading.flaws.leaning, reading.flaws.rough, np.append(reading.flaws.leaning[1:], 0),
-        np.log(tokens), np.log(tokens / tokens.mean()), np.log(_smooth(tokens, 3)), distinct / tokens,
+        np.log(tokens), np.log(tokens / tokens.mean()), np.log(smooth(tokens, 3)), distinct / tokens,
         reading.capitals, reading.digits, np.log(np.bincount(numbers)[numbers]),
         words.by_sentence(reading.content) / tokens, words.by_sentence(reading.zipf) / distinct,
-        words.by_sentence(1.0 * (reading.zipf < 3)) / distinct, words.by_sentence(reading.stem_capitals) / distinct,
+        words.by_sentence(1.0 * (reading.zipf < 3)) / distinct,
+        words.by_sentence(reading.stem_capitals) / distinct,
     ]  # fmt: skip
 
 
@@ -127,7 +124,7 @@ def _centrality(reading: Reading, weight: Floats, norm: Floats) -> list[Floats]:
     other_documents = max(1, len(reading.document_starts) - 1)
     return [
         whole,
-        _smooth(whole, 4),
+        smooth(whole, 4),
         _likeness(words, weight, norm, _relative(whole) ** 4),
         _likeness(words, weight, norm, is_prose * (reading.prose_position == 0)),
         _likeness(words, weight, norm, is_prose / (1 + reading.prose_position)),
@@ -157,7 +154,7 @@ def _query(reading: Reading, idf: Floats, weight: Floats, norm: Floats) -> list[
         holds = np.zeros(reading.size)
         holds[words.entry_sentence[words.first_entry[stem] :][: words.sentence_frequency[stem]]] = 1
         for window, radius in zip(windows, _WINDOWS, strict=True):
-            hits = _smooth(holds, radius) * radius
+            hits = smooth(holds, radius) * radius
             window += wanted[stem] * idf[stem] * hits / (hits + 0.7)
     focus = _relative(windows[1] + windows[2]) ** 6
     # Words that crowd around the best matches stand in for words that the question left out.
@@ -171,9 +168,9 @@ def _query(reading: Reading, idf: Floats, weight: Floats, norm: Floats) -> list[
         _asked_speaker(reading),
         match / norm,
         pair_match,
-        _smooth(pair_match, _WINDOWS[1]),
+        smooth(pair_match, _WINDOWS[1]),
         behind,
-        _smooth(words.by_sentence(crowding * weight) / norm, 4),
+        smooth(words.by_sentence(crowding * weight) / norm, 4),
         (np.bincount(document, match) / np.sqrt(reading.document_sizes))[document],
     ]
 
@@ -188,7 +185,7 @@ def _asked_speaker(reading: Reading) -> Floats:
     return np.array([named[name] if name else 0.0 for name in speakers])
 
 
-def _smooth(values: Floats, radius: int) -> Floats:
+def smooth(values: Floats, radius: int) -> Floats:
     kernel = radius + 1.0 - np.abs(np.arange(-radius, radius + 1))
     return np.convolve(values, kernel / kernel.sum())[radius:-radius]
 

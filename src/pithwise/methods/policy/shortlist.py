@@ -16,6 +16,7 @@ from pithwise.text.unit import Unit
 
 # A pair is worth this many stems. A pair is matched less often, and says more.
 PAIR_WEIGHT = 2.0
+_SAME_OPENING = 0.42
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class Appraisal:
 
     @cached_property
     def reference_tokens(self) -> float:
-        """How long a reference would be. Values run at half of a probability, and miss a fifth of its words."""
+        """A reference's length: values run at half of a probability, and miss a fifth of its words."""
         return 2.5 * float(self.values.words.sum()) + 1
 
     @cached_property
@@ -124,5 +125,11 @@ class Shortlist:
         holds = (self.counts[:, : self.stem_count] > 0).astype(np.float32)
         shared = (holds * content) @ holds.T
         own = shared.diagonal()
-        overlap: Floats = shared / (np.minimum(own[:, None], own) + 1)
-        return overlap
+        openings = np.array(
+            [" ".join(form.text.split(" ", 3)[:3]) if not form.speaker else form.text for form in self.forms]
+        )
+        # Two sentences that open alike read as a repeat, whatever follows.
+        overlap: Floats = np.maximum(
+            shared / (np.minimum(own[:, None], own) + 1), _SAME_OPENING * (openings[:, None] == openings)
+        )
+        return overlap.astype(np.float32)

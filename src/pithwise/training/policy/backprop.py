@@ -9,7 +9,7 @@ from pithwise.methods.policy.network import Network, Rows
 from pithwise.text.terms import Floats
 
 _FIXED = ("mean", "scale", "pooling")
-_EMBEDDING_WIDTH = 8
+_EMBEDDING_WIDTH = 12
 
 
 def new_network(
@@ -39,7 +39,8 @@ def trainable(network: Network) -> dict[str, Floats]:
 
 def gradients(network: Network, rows: Rows, layers: list[Floats], slope: Floats) -> dict[str, Floats]:
     """The loss's gradient by weight, given its `slope` at the output and the network's activations."""
-    weights, found = network.weights, {}
+    weights = network.weights
+    found: dict[str, Floats] = {}
     for index in reversed(range(len(layers) - 1)):
         found[f"w{index}"], found[f"b{index}"] = layers[index].T @ slope, slope.sum(axis=0)
         if index:

@@ -1,18 +1,24 @@
 """The learning rule: REINFORCE on whole summaries, with the other rollouts of an input as the baseline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pithwise.methods.policy.acting import action_rows, log_chances
 from pithwise.methods.policy.network import Network, Rows
-from pithwise.methods.policy.rollouts import Rollouts, action_rows, log_chances
+from pithwise.methods.policy.rollouts import Rollouts
 from pithwise.methods.policy.shortlist import PAIR_WEIGHT, Shortlist
 from pithwise.text.terms import Floats, Ints
+from pithwise.training.adam import Adam
 from pithwise.training.policy.backprop import gradients
 from pithwise.training.policy.lessons import Lesson, reference_counts
 
 ROLLOUTS = 12
+# This share of the learning signal is the value networks' expected reward, which is far less noisy
+# than one input's references.
+_TRUST = 0.5
+_ENTROPY, _LEAST_SPREAD = 0.015, 0.03
 
 # Scores finished summaries, given as rows of 0 and 1 over a shortlist.
 Judge = Callable[[Shortlist, Floats], Floats]
@@ -84,31 +90,27 @@ def score_slope(step: Step, advantages: Floats, entropy: float = 0.0) -> Floats:
     return result
 
 
-def policy_gradient(
-    random: np.random.Generator,
-    network: Network,
-    rollouts: Rollouts,
-    judge: Judge,
-    entropy: float,
-    trust: float,
-) -> tuple[dict[str, Floats], Floats]:
-    """The loss's gradient on one input, and the reward of each episode played.
-
-    `trust` is the share of the learning signal that comes from the value networks' expected reward,
-    which is far less noisy than one input's references.
-    """
-    played = play(random, network, rollouts)
-    rewards = judge(rollouts.shortlist, played.chosen) - played.faults
-    signal = (1 - trust) * rewards + trust * played.expected_rewards
-    # The floor under the spread keeps an input with near-equal rollouts from shouting.
-    advantages = (signal - signal.mean()) / (signal.std() + 0.05)
-    slopes = [score_slope(step, advantages, entropy).reshape(-1, 1) for step in played.steps]
-    slope = np.concatenate(slopes).astype(np.float32) / ROLLOUTS
-    # Most actions are illegal or all but impossible, and have no gradient to speak of.
-    live = np.flatnonzero(np.abs(slope[:, 0]) > 1e-5)
-    layers = [
-        np.concatenate(parts)[live] for parts in zip(*(step.layers for step in played.steps), strict=True)
-    ]
-    return gradients(
-        network, Rows(layers[0], np.zeros((len(live), 0), np.int16)), layers, slope[live]
-    ), rewards
+def reinforce(
+    random: np.random.Generator, network: Network, adam: Adam, games: Sequence[tuple[Rollouts, Judge]]
+) -> list[float]:
+    """One update from several inputs. Returns the reward of each episode played."""
+    earned: list[float] = []
+    slopes, activations = [], []
+    for rollouts, judge in games:
+        played = play(random, network, rollouts)
+        rewards = judge(rollouts.shortlist, played.chosen) - played.faults
+        earned += rewards.tolist()
+        signal = (1 - _TRUST) * rewards + _TRUST * played.expected_rewards
+        # The floor under the spread keeps an input with near-equal rollouts from shouting.
+        advantages = (signal - signal.mean()) / (signal.std() + _LEAST_SPREAD)
+        for step in played.steps:
+            slope = score_slope(step, advantages, _ENTROPY).reshape(-1, 1)
+            # Most actions are illegal or all but impossible, and have no gradient to speak of.
+            live = np.flatnonzero(np.abs(slope) > 1e-4)
+            slopes.append(slope[live])
+            activations.append([layer[live] for layer in step.layers])
+    if earned:
+        layers = [np.concatenate(parts) for parts in zip(*activations, strict=True)]
+        slope = np.concatenate(slopes).astype(np.float32) / len(earned)
+        adam.step(gradients(network, Rows(layers[0], np.zeros((len(slope), 0), np.int16)), layers, slope))
+    return earned

@@ -10,14 +10,15 @@ from pithwise.batch import Example
 from pithwise.errors import InputError
 from pithwise.methods.policy.reading import Reading
 from pithwise.methods.policy.sentence_features import SentenceFeatures, describe_sentences
+from pithwise.process.budget import Budget
 from pithwise.text.source import Source
 from pithwise.text.terms import Floats, Ints
 from pithwise.text.words import count_words
 
 # How often a lesson is varied in each way.
-_HIDE_CUES, _HIDE_RARITY = 0.12, 0.06
-_DROP_QUERY, _ASK_QUERY = 0.25, 0.2
-_DROP_DOCUMENTS, _ADD_DISTRACTORS = 0.7, 0.15
+_HIDE_CUES, _HIDE_RARITY, _SHORTEN = 0.12, 0.06, 0.3
+_DROP_QUERY, _ASK_QUERY, _COUNT_SENTENCES = 0.25, 0.2, 0.12
+_ONE_DOCUMENT, _DROP_DOCUMENTS, _ADD_DISTRACTORS = 0.25, 0.6, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,13 @@ class Lesson:
     @cached_property
     def sentences(self) -> SentenceFeatures:
         return describe_sentences(self.reading)
+
+    def some_budget(self, random: np.random.Generator) -> Budget:
+        """From a little under the usual length of a reference to well over it; now and then in sentences."""
+        words = min(280.0, self.usual_words * np.exp(random.uniform(np.log(0.7), np.log(2.4))))
+        if random.random() < _COUNT_SENTENCES:
+            return Budget.of("sentences", max(1, round(words / 30)))
+        return Budget.of("words", round(words))
 
     @property
     def reference_tokens(self) -> Floats:
@@ -59,20 +67,32 @@ class Course:
     def lessons(self, random: np.random.Generator, count: int) -> list[Lesson]:
         """Each example once as it stands, then variations up to `count`."""
         extra = np.resize(random.permutation(len(self.examples)), max(0, count - len(self.examples)))
-        return [*map(self.plain, self.examples), *(self._varied(random, self.examples[i]) for i in extra)]
+        return [
+            *map(self.plain, self.examples),
+            *(self._varied(random, self.examples[i]) for i in extra.tolist()),
+        ]
 
     def _varied(self, random: np.random.Generator, example: Example) -> Lesson:
         documents, query = list(example.documents), example.query
         references, usual_words = example.references, self.usual_words
-        if len(documents) > 2 and random.random() < _DROP_DOCUMENTS:
+        if len(documents) > 1 and random.random() < _ONE_DOCUMENT:
+            # Of two at random, the longer: a lone review or snippet leaves nothing to choose.
+            documents = [
+                max((documents[index] for index in random.integers(len(documents), size=2)), key=len)
+            ]
+        elif len(documents) > 2 and random.random() < _DROP_DOCUMENTS:
             kept = random.permutation(len(documents))[
                 : random.integers(len(documents) // 3, len(documents)) + 1
             ]
             documents = [documents[index] for index in sorted(kept)]
-        if query and len(documents) > 1 and random.random() < _DROP_QUERY:
+        if len(documents) == 1 and not query and random.random() < _SHORTEN:
+            # Otherwise nearly every short text would be an abstract, whose opening is only background.
+            opening = Source.parse(documents[0], self._language).units[: random.integers(5, 16)]
+            documents = [documents[0][: opening[-1].end]]
+        if query and len(example.documents) > 1 and random.random() < _DROP_QUERY:
             query = None
         elif not query and random.random() < _ASK_QUERY:
-            query, answer = self._question(random, references[random.integers(len(references))])
+            query, answer = self._question(random, references[int(random.integers(len(references)))])
             references, usual_words = [answer], 25.0
         if query and len(documents) > 1 and random.random() < _ADD_DISTRACTORS:
             for other in random.integers(len(self.examples), size=1 + len(documents) // 2):

@@ -11,10 +11,12 @@ from pithwise.methods.policy.network import Network, Rows, sigmoid
 from pithwise.methods.policy.values import PAIR_LEVELS, WORD_LEVELS
 from pithwise.text.terms import Floats, Ints
 from pithwise.training.adam import Adam
-from pithwise.training.policy.backprop import gradients
+from pithwise.training.policy.backprop import gradients, trainable
 from pithwise.training.policy.lessons import Lesson, reference_counts
 
-BATCH = 512
+_BATCH, _RATE = 512, 3e-3
+# Embeddings memorise a corpus sooner than other weights, so they decay this many times as fast.
+_EMBEDDING_DECAY = 6
 
 
 class Exercise(NamedTuple):
@@ -105,20 +107,14 @@ def descend(network: Network, adam: Adam, rows: Rows, targets: Floats) -> None:
     adam.step(gradients(network, rows, layers, (sigmoid(layers[-1]) - targets) / len(targets)))
 
 
-def fit(
-    random: np.random.Generator, network: Network, adam: Adam, exercise: Exercise, steps: int, decay: float
-) -> None:
+def fit(random: np.random.Generator, network: Network, exercise: Exercise, steps: int, decay: float) -> None:
     """Adam with decoupled weight decay, at a rate that falls to zero."""
-    cumulative, peak = np.cumsum(exercise.interest, dtype=np.float64), adam.rate
+    adam, cumulative = Adam(trainable(network)), np.cumsum(exercise.interest, dtype=np.float64)
+    features, cues = exercise.rows
     for step in range(steps):
-        batch = np.searchsorted(cumulative, np.sort(random.random(BATCH)) * cumulative[-1])
-        adam.rate = peak * (1 - step / steps)
-        descend(
-            network,
-            adam,
-            Rows(exercise.rows.features[batch], exercise.rows.cues[batch]),
-            exercise.targets[batch],
-        )
+        batch = np.searchsorted(cumulative, np.sort(random.random(_BATCH)) * cumulative[-1])
+        adam.rate = _RATE * (1 - step / steps)
+        descend(network, adam, Rows(features[batch], cues[batch]), exercise.targets[batch])
         for name, weights in adam.parameters.items():
             if not name.startswith("b"):
-                weights *= 1 - adam.rate * decay
+                weights *= 1 - adam.rate * decay * (_EMBEDDING_DECAY if name == "embedding" else 1)

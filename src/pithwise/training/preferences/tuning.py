@@ -16,9 +16,9 @@ from pithwise.errors import InputError, UsageError
 from pithwise.files import StrPath
 from pithwise.methods.loading import resolve_method
 from pithwise.methods.policy import Policy
+from pithwise.methods.policy.acting import action_rows, log_chances
 from pithwise.methods.policy.planning import Plan
 from pithwise.methods.policy.reading import Reading
-from pithwise.methods.policy.rollouts import action_rows, log_chances
 from pithwise.methods.policy.shortlist import Appraisal
 from pithwise.methods.policy.taste import STYLES, Taste, styles_of
 from pithwise.process.budget import Budget
