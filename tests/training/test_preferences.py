@@ -53,7 +53,7 @@ def test_the_tuned_policy_wins_on_new_texts(taught):
     leads = [
         taste(pithwise.summarize(text, words=WORDS, policy=tuned).text)
         - taste(pithwise.summarize(text, words=WORDS).text)
-        for text in map(report, range(1000, 1030))
+        for text in map(report, range(1000, 1080))
     ]
     wins, losses = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
     assert wins >= 10 and losses <= wins / 5

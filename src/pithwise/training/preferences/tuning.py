@@ -5,6 +5,7 @@ style. So few parameters cannot overfit the few texts that a feedback file holds
 """
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,6 @@ from pithwise.errors import InputError, UsageError
 from pithwise.files import StrPath
 from pithwise.methods.loading import resolve_method
 from pithwise.methods.policy import Policy
-from pithwise.methods.policy.acting import action_rows, log_chances
 from pithwise.methods.policy.planning import Plan
 from pithwise.methods.policy.reading import Reading
 from pithwise.methods.policy.shortlist import Appraisal
@@ -30,13 +30,13 @@ from pithwise.training.policy.gradient import play
 from pithwise.training.preferences.feedback import Preference
 from pithwise.training.preferences.reward import fit_reward, generator, read_choices
 
-# The reward given up for straying from the starting policy by one of its leads (see `_lead`) of divergence.
-KL_PRICE = 2.0
-STEPS, RATE = 150, 0.01
+# The reward given up for each nat of divergence from a starting policy of firmness 1.
+KL_PRICE = 0.6
+STEPS, RATE = 150, 0.03
 # Styles move slower than the reward's multiple, since their gradients are mostly noise.
 _STYLE_PACE = 0.2
-_RUNNERS_UP = 5
-_LEAST_LEAD, _MOST_LEAD = 3.0, 25.0
+_TRIALS, _STAIR, _MOST_NOISE = 60, 0.25, 50
+_FIRMNESS_RANGE = (1.0, 12.0)
 _MOST_INPUTS = 100
 # A taste is a value for each sentence, so short episodes teach it as well as long ones.
 _MOST_WORDS = 100
@@ -46,6 +46,12 @@ class _Input(NamedTuple):
     appraisal: Appraisal  # by the starting policy
     episode: Episode
     basis: Floats  # by sentence: the reward's value of it, then its styles
+
+    def plan(self, liking: Floats) -> Plan:
+        self.episode.reset()
+        return Plan(
+            replace(self.appraisal, bias=(self.appraisal.bias + liking).astype(np.float32)), self.episode
+        )
 
 
 def train_on_feedback(
@@ -70,15 +76,15 @@ def tune(
     start: Policy, reward: Taste, preferences: Sequence[Preference], random: np.random.Generator
 ) -> Policy:
     inputs = _inputs(start, reward, preferences)
-    lead = _lead(start, inputs)
+    firmness = _firmness(start, inputs, random)
     weights = np.zeros(1 + len(STYLES))
     # The exact answer for a summary of one sentence. The gradient corrects for what a pick crowds out.
-    weights[0] = lead / KL_PRICE
+    weights[0] = firmness / KL_PRICE
     adam = Adam({"weights": weights})
     for step in range(STEPS):
-        adam.rate = RATE * lead * (1 - step / STEPS)
+        adam.rate = RATE * firmness * (1 - step / STEPS)
         given = inputs[random.integers(len(inputs))]
-        adam.step({"weights": -_gradient(start, given, weights, KL_PRICE / lead, random)})
+        adam.step({"weights": -_gradient(start, given, weights, KL_PRICE / firmness, random)})
     strength = float(weights[0])
     stems = {stem: strength * weight for stem, weight in reward.stems.items()}
     taste = Taste(strength * reward.style + _STYLE_PACE * weights[1:], stems)
@@ -98,26 +104,31 @@ def _inputs(start: Policy, reward: Taste, preferences: Sequence[Preference]) -> 
     return inputs
 
 
-def _lead(start: Policy, inputs: Sequence[_Input]) -> float:
-    """By how many nats the policy's first pick leads its runners-up.
+def _firmness(start: Policy, inputs: Sequence[_Input], random: np.random.Generator) -> float:
+    """How large a random liking for each sentence must be to change half of the policy's summaries.
 
-    The same change of summary is a far larger divergence for a decisive policy than for a hesitant one.
+    The same change of summary takes a far larger taste in a decisive policy than in a hesitant one.
+    It is found by a staircase: up after a summary that held, and down after one that changed.
     """
-    leads: list[float] = []
-    for given in inputs:
-        if (rollouts := Plan(given.appraisal, given.episode).opening()) is not None:
-            view = rollouts.view()
-            ranked = np.sort(log_chances(view, start.actions(action_rows(view)))[0])[::-1]
-            leads += (ranked[0] - ranked[1 : 1 + _RUNNERS_UP]).tolist()
-    return float(np.clip(np.median(leads or 0), _LEAST_LEAD, _MOST_LEAD))
+    levels = [math.log(_FIRMNESS_RANGE[0] * _FIRMNESS_RANGE[1]) / 2]
+    for trial in range(_TRIALS):
+        given = inputs[trial % len(inputs)]
+        whims = math.exp(levels[-1]) * random.standard_normal(len(given.basis))
+        holds = _picks(start, given, whims) == _picks(start, given, np.zeros_like(whims))
+        levels.append(min(levels[-1] + (_STAIR if holds else -_STAIR), math.log(_MOST_NOISE)))
+    return float(np.clip(np.exp(np.mean(levels[_TRIALS // 4 :])), *_FIRMNESS_RANGE))
+
+
+def _picks(start: Policy, given: _Input, liking: Floats) -> set[int]:
+    given.plan(liking).carry_out(start.pick)
+    return set(given.episode.chosen)
 
 
 def _gradient(
     start: Policy, given: _Input, weights: Floats, price: float, random: np.random.Generator
 ) -> Floats:
     """REINFORCE, with the other rollouts of the input as the baseline."""
-    bias = (given.appraisal.bias + given.basis @ weights).astype(np.float32)
-    rollouts = Plan(replace(given.appraisal, bias=bias), given.episode).opening()
+    rollouts = given.plan(given.basis @ weights).opening()
     if rollouts is None:
         return np.zeros_like(weights)
     basis = given.basis[rollouts.shortlist.rows]
