@@ -8,6 +8,7 @@ from functools import cache, partial
 from importlib import import_module
 
 import sentencex
+from numpy.linalg import LinAlgError
 
 from pithwise.text.source import Source
 from pithwise.text.tokens import stem, tokenize
@@ -59,7 +60,11 @@ def rank_by_sumy(name: str, documents: Sequence[str], language: str = "en") -> R
         return []
 
     parsed = PlaintextParser.from_string("\n\n".join(documents), _SumyTokenizer(language))
-    _sumy_summarizer(name, language)(parsed.document, record)
+    try:
+        _sumy_summarizer(name, language)(parsed.document, record)
+    except LinAlgError:
+        # LSA's decomposition can fail on a long meeting. The input's own order is kinder than no summary.
+        return list(enumerate(map(str, parsed.document.sentences)))
     return ranking
 
 

@@ -10,6 +10,9 @@ from pithwise.text.terms import Floats
 _REWARD_WEIGHT, _TASTE_WEIGHT = 250.0, 1.0
 # A log-probability below this marks a last resort that is not needed yet.
 _OUT_OF_THE_QUESTION = -20
+# One reward for many picks teaches little about each, so past this many tokens the network's say fades
+# toward greedy coverage.
+_FULL_SAY = 45
 
 
 def action_rows(view: View) -> Rows:
@@ -30,12 +33,12 @@ def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
 
     Summaries are ranked by the policy's log-probability plus their expected reward.
     """
-    stop = len(rollouts.shortlist)
+    stop, say = len(rollouts.shortlist), min(1.0, _FULL_SAY / rollouts.goal.tokens)
     paths: list[list[int]] = [[]]
     totals, best, best_merit = np.zeros(1), paths[0], -np.inf
     while paths:
         view = rollouts.view()
-        chances = log_chances(view, network(action_rows(view)))
+        chances = log_chances(view, say * network(action_rows(view)))
         totals = totals[:, None] + chances
         bias = rollouts.chosen @ rollouts.shortlist.appraisal.bias[rollouts.shortlist.rows]
         merits = np.where(chances[:, stop] > _OUT_OF_THE_QUESTION, totals[:, stop], ILLEGAL)

@@ -22,7 +22,7 @@ _LEANING = {
     r"|at the same time|(?:to|towards?) (?:this|that) end"
     r"|to (?:do|address|solve|overcome|achieve) (?:this|so|these|that)"
     r"|(?:despite|after|with|from|based on|using|given) (?:this|that|these)|which|another"
-    r"|the (?:latter|other)"
+    r"|the (?:latter|other)|more(?: specifically| importantly| precisely)|together,? they|in these|section \d+"
     r"|he|she|they|his|her|their|its|him|them|such|neither|both(?= (?:are|were|have|had|men|sides))"
     r"|here(?: is| are|['’]s)|yes,|no,|in th(?:is|e next) (?:section|step)"
     r"|it(?! (?:is|was|has been) (?:\w+ ){1,3}(?:that|to|whether)\b)"
@@ -44,6 +44,7 @@ _LEANING = {
     "ja": r"しかし|また|そして|だが|一方|そのため|さらに",
     "zh": r"但是|然而|而且|此外|因此|所以|然后|另外|不过",
 }
+_HESITATION = r"(?:u[hm]|oh|okay|ok|well|yeah|now|\w+(?=[}\]]))"
 _PRONOUNS = {
     "en": frozenset("he she him his her they them".split()),
     "fr": frozenset("ils elle elles lui eux".split()),
@@ -100,7 +101,7 @@ def _leaning_pattern(language: str) -> re.Pattern[str] | None:
     if language not in _LEANING:
         return None
     end = "" if language in ("ja", "zh") else r"(?:(?<=,)|(?![\w-]))"
-    return re.compile(rf"\W*(?:{_LEANING[language]}){end}")
+    return re.compile(rf"\W*(?:{_HESITATION}\W+){{0,4}}(?:{_LEANING[language]}){end}")
 
 
 def find_flaws(

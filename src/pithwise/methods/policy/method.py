@@ -27,7 +27,7 @@ SHIPPED = Path(__file__).with_name("shipped.safetensors")
 # number, and keeps the old features for files that carry the old number.
 _FEATURES_VERSION = 1
 _NETWORKS = ("sentences", "words", "pairs", "actions")
-BEAM = 6
+BEAM = 4
 
 
 @dataclass(frozen=True, eq=False)

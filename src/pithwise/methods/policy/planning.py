@@ -14,7 +14,7 @@ from pithwise.text.unit import Unit
 
 # In tokens: the longest summary that training shows, and the longest input that is taken as one whole.
 _ROUND, _SECTION = 300, 20_000
-_BY_MERIT, _BY_WORTH, _OPENING = 24, 10, 3
+_BY_MERIT, _BY_WORTH, _OPENING = 24, 14, 3
 _CHANCES = 3  # rounds in which a sentence may be passed over
 
 Forms = Callable[[Unit], Sequence[Unit]]
@@ -98,7 +98,7 @@ class Plan:
         rows = self._rows[fitting]
         worth = appraisal.merit[rows] * (reading.tokens[rows] + 6)
         best = np.zeros(reading.size + 1, np.bool_)
-        best[rows[: _BY_MERIT + int(self._tokens / 10)]] = best[
+        best[rows[: _BY_MERIT + int(self._tokens / 6)]] = best[
             rows[np.argsort(-worth, kind="stable")[:_BY_WORTH]]
         ] = True
         leaned_on = best[rows + 1] & (np.append(reading.flaws.leaning, 0)[rows + 1] > 0)

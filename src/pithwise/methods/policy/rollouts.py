@@ -13,7 +13,7 @@ NEAR_DUPLICATE = 0.48
 _EARLY_STOP, _LEANING_OPENING, _DUPLICATE, _FRAGMENT, _STOP_UNFILLED = 40, 80, 120, 160, 400
 ILLEGAL = -1e9
 # Subtracted from the reward, which is ROUGE-1 plus `PAIR_WEIGHT` times ROUGE-2.
-_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.025, 0.05, 0.008, 0.12, 0.4
+_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.018, 0.05, 0.008, 0.12, 0.4
 # With no question to go by, a reader needs a text's opening to know what the summary is about:
 # the more so, the nearer that opening comes to being the text's most salient sentence.
 _NO_OPENING_COST = 0.03

@@ -47,7 +47,9 @@ class Appraisal:
         """By sentence: worth for its length, less for a flaw. It decides what is shortlisted."""
         flaws = self.reading.flaws
         discount = (1 - 0.98 * flaws.fragment) * (1 - 0.15 * flaws.leaning) * (1 - 0.1 * flaws.rough)
-        merit: Floats = self.alone / (self.reading.tokens + 6) * discount * np.exp(0.2 * self.bias)
+        merit: Floats = (
+            self.alone / (self.reading.tokens + 6) * discount * np.exp(0.2 * self.bias.clip(-200, 200))
+        )
         return merit
 
     @cached_property
