@@ -120,7 +120,7 @@ def _against_published(data: Path, texts: list[str], examples: Sequence[Example]
         for system in evaluate(examples, [], summaries=summaries, rouge=settings).to_dict()["systems"]:
             recalls[system["name"]] = [100 * system["scores"][metric]["recall"]["mean"] for metric in METRICS]
     own, best = recalls.pop("policy"), np.max(list(recalls.values()), axis=0)
-    line = f"ROUGE-1.5.5 recall {pair(own, '.2f')}; the best of {len(recalls)} published systems {pair(best, '.2f')}"
+    line = f"ROUGE-1.5.5 recall {pair(own, '.2f')}; best of {len(recalls)} published {pair(best, '.2f')}"
     print(line)
     return [] if (own > best).all() else [f"duc2004.test: {line}"]
 

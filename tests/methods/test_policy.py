@@ -103,6 +103,11 @@ def test_the_summary_of_a_book_draws_on_all_of_it(budget):
     assert "sentences" not in budget or len(summary.sentences) == 8
 
 
+def test_notes_with_no_full_sentence_still_use_their_budget():
+    notes = "\n".join(f"- {' '.join(sentence.split()[1:4])}" for sentence in ORCHARD)
+    assert pithwise.summarize(notes, words=15).length.used == 15
+
+
 def test_a_saved_policy_summarizes_as_the_shipped_one(tmp_path):
     pithwise.load_policy(SHIPPED).to_file().save(tmp_path / "copy")
     copied = pithwise.summarize(ORCHARD, words=40, policy=tmp_path / "copy")

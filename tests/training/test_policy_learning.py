@@ -1,6 +1,7 @@
 """Training the default method."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from pithwise import rouge
 from pithwise.batch import Example
 from pithwise.methods.policy.network import Network, Rows
 from pithwise.methods.policy.planning import Plan
+from pithwise.methods.policy.taste import STYLES, Taste
 from pithwise.process.budget import Budget
 from pithwise.process.episode import Episode
 from pithwise.training import train
@@ -109,6 +111,13 @@ def test_training_from_nothing_learns_a_domain():
     draw = np.random.default_rng(0)
     lessons = Course(minutes(40, seed=1), recipe.CUE_WORDS).lessons(draw, 60)
     assert share_right(recipe.from_scratch(draw, [lessons], effort=0.02)) > 0.9
+
+
+def test_tuning_keeps_a_taste(tmp_path):
+    taste = Taste(np.zeros(len(STYLES)), {"harbour": 3.0})
+    replace(pithwise.methods.Policy.shipped(), taste=taste).to_file().save(tmp_path / "start")
+    train(minutes(10, seed=1), tmp_path / "tuned", policy=tmp_path / "start", sentences=1, episodes=960)
+    assert pithwise.load_policy(tmp_path / "tuned").taste.stems == {"harbour": 3.0}
 
 
 def test_train_starts_from_the_shipped_policy_and_learns_a_new_domain(tmp_path):

@@ -33,7 +33,8 @@ def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
 
     Summaries are ranked by the policy's log-probability plus their expected reward.
     """
-    stop, say = len(rollouts.shortlist), min(1.0, _FULL_SAY / rollouts.goal.tokens)
+    goal = rollouts.goal
+    stop, say = len(rollouts.shortlist), min(1.0, _FULL_SAY / goal.tokens)
     paths: list[list[int]] = [[]]
     totals, best, best_merit = np.zeros(1), paths[0], -np.inf
     while paths:
@@ -43,6 +44,8 @@ def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
         bias = rollouts.chosen @ rollouts.shortlist.appraisal.bias[rollouts.shortlist.rows]
         merits = np.where(chances[:, stop] > _OUT_OF_THE_QUESTION, totals[:, stop], ILLEGAL)
         merits = merits + _REWARD_WEIGHT * rollouts.expected_reward() + _TASTE_WEIGHT * bias
+        if goal.must_fill:
+            merits -= _REWARD_WEIGHT * np.maximum(goal.fill - 1 + rollouts.room / goal.room, 0)
         if merits.max() > best_merit:
             best, best_merit = paths[merits.argmax()], merits.max()
         # Orders that reach the same set pool their probability.

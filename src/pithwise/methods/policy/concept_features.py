@@ -68,7 +68,8 @@ def _spread(
     frequency, documents = mentions.sentence_frequency, len(reading.document_starts)
     in_documents = mentions.within(reading.document)[1]
     opening = reading.prose_position[sentence[in_documents]]
-    holders = np.bincount(concept[in_documents], minlength=len(mentions))
+    held = concept[in_documents]
+    holders = np.bincount(held, minlength=len(mentions))
     chances = sigmoid(salience)
     focus = np.exp(2 * (salience[:, -1] - salience[:, -1].max()))
     around = [smooth(focus, 3), smooth(focus, 15)]
@@ -87,7 +88,7 @@ def _spread(
     return [
         np.log1p(mentions.count * reading.scale), np.log1p(frequency * reading.scale), frequency == 1,
         np.log(frequency / reading.size), np.log(holders), holders / documents,
-        *(np.bincount(concept[in_documents], opening < size, len(mentions)) / documents for size in _OPENINGS),
+        *(np.bincount(held, opening < size, len(mentions)) / documents for size in _OPENINGS),
         sentence[first] / reading.size,
         (sentence[first + frequency - 1] - sentence[first]) / reading.size,
         np.log(in_focus + 1e-4), in_focus,

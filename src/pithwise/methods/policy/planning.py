@@ -1,7 +1,7 @@
 """Spending a budget of any size in linear time: by sections of the input, and in rounds."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -15,6 +15,7 @@ from pithwise.text.unit import Unit
 # In tokens: the longest summary that training shows, and the longest input that is taken as one whole.
 _ROUND, _SECTION = 300, 20_000
 _BY_MERIT, _BY_WORTH, _OPENING = 24, 14, 3
+_MOSTLY = 0.7
 _CHANCES = 3  # rounds in which a sentence may be passed over
 
 Forms = Callable[[Unit], Sequence[Unit]]
@@ -48,7 +49,10 @@ class Plan:
                 self._take(rollouts.shortlist, choose(rollouts, True))
         else:
             self._play_rounds(sections, choose)
-        if self._must_fill or not self.episode.chosen:
+        reading = self.appraisal.reading
+        # Notes, lists and single words are all fragments, and still deserve their budget.
+        is_notes = reading.flaws.fragment @ reading.tokens > _MOSTLY * reading.tokens.sum()
+        if self._must_fill or is_notes or not self.episode.chosen:
             self._top_up()
 
     def _sections(self) -> list[Ints]:
@@ -134,11 +138,8 @@ class Plan:
 
     def _top_up(self) -> None:
         episode = self.episode
-        for number in self._leftovers():
+        for number in self._ranked(np.flatnonzero(episode.available)).tolist():
             if episode.chosen and episode.room <= (1 - self._fill()) * self._room:
                 return
             if episode.fits(number):
                 episode.add(number)
-
-    def _leftovers(self) -> Iterator[int]:
-        yield from self._ranked(np.flatnonzero(self.episode.available)).tolist()
