@@ -16,7 +16,7 @@ ILLEGAL = -1e9
 _LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.018, 0.05, 0.008, 0.12, 0.4
 # With no question to go by, a reader needs a text's opening to know what the summary is about:
 # the more so, the nearer that opening comes to being the text's most salient sentence.
-_NO_OPENING_COST = 0.03
+_NO_OPENING_COST = 0.06
 _FREE_OVERLAP = 0.3
 # The policy starts as greedy coverage; its network learns what to add to this.
 _GREED = 12.0
