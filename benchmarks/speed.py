@@ -56,12 +56,15 @@ def clusters(data: Path) -> Iterator[Row]:
         **rivals.QUERYLESS,
     }
     seconds = dict.fromkeys(systems, 0.0)
-    # The systems take turns on each cluster, so a drift in the machine's speed touches them alike.
-    for turn, documents in enumerate([inputs[0], *inputs]):
+    for system in systems.values():
+        system(inputs[0])
+    # The systems take turns of ten clusters, so a drift in the machine's speed touches them alike.
+    for first in range(0, len(inputs), 10):
         for name, system in systems.items():
             began = time.perf_counter()
-            system(documents)
-            seconds[name] += (time.perf_counter() - began) * (turn > 0)
+            for documents in inputs[first : first + 10]:
+                system(documents)
+            seconds[name] += time.perf_counter() - began
     for name, total in seconds.items():
         ratio, target = seconds["sumy LexRank"] / total, {"policy": 20, "asrl": 5}.get(name, 0)
         figure = f"{1000 * total / len(inputs):.1f} ms, {ratio:.1f} times LexRank's speed"

@@ -47,7 +47,7 @@ def _line_breaks(paragraph: str, offset: int) -> Iterator[int]:
     if len(raw_lines) == 1:
         return
     lines = [line.strip() for line in raw_lines]
-    items = [bool(_BULLET.match(line) or NUMBERING.match(line)) for line in lines]
+    items = [not line[:2].isalpha() and bool(_BULLET.match(line) or NUMBERING.match(line)) for line in lines]
     # A long address cannot be wrapped, so it says nothing about the width.
     width = max(len(line) if " " in line or not line.isascii() else 0 for line in lines)
     is_wrapped = width <= _WIDEST_WRAP and _reads_on(lines, items)
@@ -57,6 +57,10 @@ def _line_breaks(paragraph: str, offset: int) -> Iterator[int]:
     ):
         offset += len(raw_line) + 1
         in_list = in_list or (is_item and is_list)
+        # Most lines of wrapped prose are settled here.
+        goes_on = is_wrapped and following[:1].islower() and line[:1].isalnum()
+        if goes_on and not next_is_item and not _is_turn(following):
+            continue
         is_short = len(line) + len(following.partition(" ")[0][:20]) < _FULL_LINE * min(width, 100)
         if _stands_apart(line) or _stands_apart(following):
             breaks = True

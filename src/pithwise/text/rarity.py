@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import defaultdict
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 import msgpack
@@ -68,7 +69,7 @@ def frequencies(words: list[str], stems: list[str], language: str) -> list[float
 def _look_up(words: list[str], stems: list[str], language: str) -> list[float]:
     listed = _frequencies(language)
     # The Korean list holds words without their particles.
-    return [listed.get(word, UNLISTED) for word in (stems if language == "ko" else words)]
+    return list(map(listed.get, stems if language == "ko" else words, repeat(UNLISTED)))
 
 
 def commonest_words(language: str, count: int) -> list[str]:

@@ -46,7 +46,8 @@ def _enclosed() -> re.Pattern[str]:
         r"``(?:[^`']|'(?!')|`(?!`)){1,600}+''",
         r"['‘](?<!\S.)(?=\w)(?!(?:[smd]|re|ll|ve|em)\b)(?:[^'‘’]|(?<=\w)['’]){1,600}+['’](?!\w)",
     ]
-    return re.compile("|".join(paired + ambiguous))
+    # The lookahead lets the search skip plain text without trying each form.
+    return re.compile(r"(?=[“«„「『（(\[\"»`'‘])(?:" + "|".join(paired + ambiguous) + ")")
 
 
 def split_block(text: str, start: int, end: int, language: str) -> Iterator[Span]:

@@ -47,8 +47,8 @@ _LEANING = {
 }
 _HESITATION = r"(?:u[hm]|oh|okay|ok|well|yeah|now|\w+(?=[}\]]))"
 _PRONOUNS = {
-    "en": frozenset("he she him his her they them".split()),
-    "fr": frozenset("ils elle elles lui eux".split()),
+    "en": re.compile(r" (he|she|him|his|her|they|them)(?![^ ,])"),
+    "fr": re.compile(r" (ils|elles?|lui|eux)(?![^ ,])"),
 }
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]|^[A-Z]\w+ (?:[A-Z]|said|was|is|has|had)|^[A-Z]\w+['’]s")
 _PLURAL = re.compile(r"\w\w[^su\W]s\b|people|police|men\b|children")
@@ -74,7 +74,6 @@ _APPARATUS_ANYWHERE = (
     "(AP Photo",
 )
 _FIGURE = re.compile(r"(?:Figure|Fig\.|Table|Section|Equation|Chapter) \(?\d")
-_QUOTE_MARK = re.compile(r"[\"“”„«»]|``|''")
 # With no tagger, these are the signs that English words hold a finite verb.
 _SURE_VERB = (
     r"\b(?:is|are|was|were|am|has|have|had|can|cannot|could|will|would|may|might|must|should|shall|do|does|did"
@@ -168,18 +167,19 @@ def leaning(unit: Unit, language: str) -> float:
     text, pattern = _spoken(unit), _leaning_pattern(language)
     if pattern and pattern.match(text[:60].lower()):
         return 1.0
-    words, pronouns = text.replace(",", " ,").split(" "), _PRONOUNS.get(language, frozenset())
-    if pronouns.isdisjoint(words):
+    pronoun = _PRONOUNS[language].search(text) if language in _PRONOUNS else None
+    if not pronoun:
         return 0.0
-    first = next(index for index, word in enumerate(words) if word in pronouns)
-    before = " ".join(words[:first])
-    if words[first] in ("they", "them"):
+    before = text[: pronoun.start()].replace(",", " ,")
+    first = before.count(" ") + 1
+    if pronoun[1] in ("they", "them"):
         return 0.0 if first > 8 or _PLURAL.search(before) else 0.6
     # A noun well before the pronoun will do, unless the pronoun is who speaks.
-    has_referent = _NAME.search(before) or (first > 8 and words[first] not in ("he", "she"))
+    has_referent = _NAME.search(before) or (first > 8 and pronoun[1] not in ("he", "she"))
     return 0.0 if has_referent else 0.6
 
 
 def _is_rough(text: str) -> bool:
-    is_unbalanced = len(_QUOTE_MARK.findall(text)) % 2 or text.count("(") != text.count(")")
-    return bool(is_unbalanced or "?" in text[-2:] or _FIGURE.search(text))
+    count = text.count
+    quotes = count('"') + count("``") + count("''") + (0 if text.isascii() else sum(map(count, "“”„«»")))
+    return bool(quotes % 2 or count("(") != count(")") or "?" in text[-2:] or _FIGURE.search(text))

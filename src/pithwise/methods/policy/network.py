@@ -11,6 +11,7 @@ from pithwise.text.terms import Floats
 
 # Inputs far outside the training range, as a book gives, are held at its edge.
 _CLIP = 5.0
+_ONE_THREAD = 500_000  # multiplications
 _CHUNK = 1024  # rows at a time, to stay in the cache
 
 
@@ -50,7 +51,7 @@ class Network:
             layer[:, width:] = groups.reshape(height, layer.shape[1] - width)
         layers, depth = [layer], self.depth
         for index in range(depth):
-            layer = layer @ weights[f"w{index}"]
+            layer = _product(layer, weights[f"w{index}"])
             layer += weights[f"b{index}"]
             layers.append(np.maximum(layer, 0, out=layer) if index < depth - 1 else layer)
         return layers
@@ -59,6 +60,17 @@ class Network:
         starts = range(0, max(1, len(rows.features)), _CHUNK)
         chunks = (Rows(rows.features[at : at + _CHUNK], rows.cues[at : at + _CHUNK]) for at in starts)
         return np.concatenate([self.activations(chunk)[-1] for chunk in chunks])
+
+
+def _product(rows: Floats, matrix: Floats) -> Floats:
+    """`rows @ matrix`, in blocks too small for BLAS to wake its threads, which costs more than the work."""
+    block = max(1, _ONE_THREAD // matrix.size)
+    whole = len(rows) // block * block
+    result = np.empty((len(rows), matrix.shape[1]), np.result_type(rows, matrix))
+    blocks = rows[:whole].reshape(-1, block, len(matrix))
+    np.matmul(blocks, matrix, out=result[:whole].reshape(-1, block, matrix.shape[1]))
+    np.matmul(rows[whole:], matrix, out=result[whole:])
+    return result
 
 
 def table(columns: Iterable[object], height: int) -> Floats:
