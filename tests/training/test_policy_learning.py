@@ -11,7 +11,9 @@ from pithwise import rouge
 from pithwise.batch import Example
 from pithwise.methods.policy.network import Network, Rows
 from pithwise.methods.policy.planning import Plan
+from pithwise.methods.policy.rollouts import Rollouts
 from pithwise.methods.policy.taste import STYLES, Taste
+from pithwise.methods.policy.values import Values
 from pithwise.process.budget import Budget
 from pithwise.process.episode import Episode
 from pithwise.training import train
@@ -47,7 +49,9 @@ def share_right(policy):
 
 
 def opening(lesson, budget):
+    """The choice under values that favour no sentence."""
     appraisal = pithwise.methods.Policy.shipped().appraise(lesson.reading)
+    appraisal = replace(appraisal, values=Values(*(np.full_like(part, 0.1) for part in appraisal.values)))
     return Plan(appraisal, Episode(lesson.reading.source.units, budget)).opening()
 
 
@@ -100,9 +104,7 @@ def test_policy_gradient_alone_finds_the_rewarded_sentence():
     adam = Adam(trainable(network), 0.03)
     earned = []
     for _ in range(40):
-        games = [
-            (type(start)(start.shortlist, start.goal, 1), rouge_judge(lesson)) for lesson, start in starts
-        ]
+        games = [(Rollouts(start.shortlist, start.goal, 1), rouge_judge(lesson)) for lesson, start in starts]
         earned.append(np.mean(reinforce(draw, network, adam, games)))
     assert earned[0] < 0.6 * (1 + PAIR_WEIGHT) < 0.8 * (1 + PAIR_WEIGHT) < earned[-1]
 

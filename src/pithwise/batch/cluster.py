@@ -41,8 +41,8 @@ class Cluster:
         self._task = _by_value()
         self._slots, self._counted_at = 0, -float(_RECOUNT_SECONDS)
         # Its faults reach the caller as one line; the client would log each with a traceback too.
-        self._log = logging.getLogger("distributed.client")
-        self._log_level = self._log.level
+        logs = map(logging.getLogger, ("distributed.client", "distributed.batched"))
+        self._log_levels = {log: log.level for log in logs}
         try:
             self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (ValueError, TypeError) as error:
@@ -51,7 +51,8 @@ class Cluster:
             ) from error
         except (OSError, RuntimeError) as error:
             raise InputError(f"{address}: no Dask scheduler answers there") from error
-        self._log.setLevel(logging.CRITICAL)
+        for log in self._log_levels:
+            log.setLevel(logging.CRITICAL)
         self.window()
         if not self._slots:
             warnings.warn(f"{address} has no workers yet; waiting for one", PithwiseWarning, stacklevel=2)
@@ -90,7 +91,8 @@ class Cluster:
                 self._client.run(_dismiss, self._key, on_error="ignore", callback_timeout=2)
         with suppress(Exception):
             self._client.close(timeout=2)
-        self._log.setLevel(self._log_level)
+        for log, level in self._log_levels.items():
+            log.setLevel(level)
 
 
 def _by_value() -> Callable[[str, bytes], bytes | str]:

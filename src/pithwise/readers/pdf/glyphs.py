@@ -117,8 +117,12 @@ class _Glyphs:
             self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
         if _INDIC_SPACE.search(self.text):
             self._close_false_spaces(textpage.page)
-        if is_right_to_left(self.text):
-            self.text = _MARK_BEFORE_NUMBER.sub(r"\2\1", self.text)
+        if RIGHT_TO_LEFT.search(self.text):
+            # By line, since a page may hold more of another script, if only in its footer.
+            self.text = "\n".join(
+                _MARK_BEFORE_NUMBER.sub(r"\2\1", line) if is_right_to_left(line) else line
+                for line in self.text.split("\n")
+            )
 
     def _close_false_spaces(self, page: pypdfium2.PdfPage) -> None:
         """PDFium measures an Indic syllable by its first glyph, and takes the rest for a space."""
