@@ -1,6 +1,6 @@
 """Pairs per second of ROUGE-1, 2 and L together, beside rouge-score and rouge-score-rs.
 
-    python benchmarks/rouge_speed.py --data DIR
+    python -m benchmarks.rouge_speed --data DIR
 
 A pair is one published system's summary of a DUC 2004 cluster and one reference, about 100 words each.
 Every measurement is a fresh process, so each tool starts with empty caches. Times are CPU time, the
@@ -15,8 +15,7 @@ import sys
 import time
 from importlib import import_module
 
-from corpora import add_data_argument, corpus_file
-
+from benchmarks.corpora import add_data_argument, corpus_file
 from pithwise import rouge
 
 TARGET = 20
