@@ -45,7 +45,7 @@ def search(network: Network, rollouts: Rollouts, width: int) -> list[int]:
         merits = np.where(chances[:, stop] > _OUT_OF_THE_QUESTION, totals[:, stop], ILLEGAL)
         merits = merits + _REWARD_WEIGHT * rollouts.expected_reward() + _TASTE_WEIGHT * bias
         if goal.must_fill:
-            merits -= _REWARD_WEIGHT * np.maximum(goal.fill - 1 + rollouts.room / goal.room, 0)
+            merits -= _REWARD_WEIGHT * rollouts.shortfall
         if merits.max() > best_merit:
             best, best_merit = paths[merits.argmax()], merits.max()
         # Orders that reach the same set pool their probability.

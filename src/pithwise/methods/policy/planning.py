@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pithwise.methods.policy.rollouts import Goal, Progress, Rollouts
-from pithwise.methods.policy.shortlist import Appraisal, Shortlist
+from pithwise.methods.policy.shortlist import MERIT_PADDING, Appraisal, Shortlist
 from pithwise.process.episode import Episode
 from pithwise.text.terms import Ints
 from pithwise.text.unit import Unit
@@ -100,11 +100,10 @@ class Plan:
         # A trim can bring a sentence inside the budget.
         fitting = ranked[self.episode.costs[ranked] <= room * (1.5 if self._trims else 1)]
         rows = self._rows[fitting]
-        worth = appraisal.merit[rows] * (reading.tokens[rows] + 6)
+        worth = appraisal.merit[rows] * (reading.tokens[rows] + MERIT_PADDING)
         best = np.zeros(reading.size + 1, np.bool_)
-        best[rows[: _BY_MERIT + int(self._tokens / 6)]] = best[
-            rows[np.argsort(-worth, kind="stable")[:_BY_WORTH]]
-        ] = True
+        best[rows[: _BY_MERIT + int(self._tokens / 6)]] = True
+        best[rows[np.argsort(-worth, kind="stable")[:_BY_WORTH]]] = True
         leaned_on = best[rows + 1] & (np.append(reading.flaws.leaning, 0)[rows + 1] > 0)
         opens = (reading.prose_position[rows] < _OPENING) & (reading.document[rows] == 0)
         return np.sort(fitting[best[rows] | (leaned_on | opens) & (reading.flaws.fragment[rows] == 0)])

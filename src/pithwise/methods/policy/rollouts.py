@@ -77,6 +77,11 @@ class Rollouts:
     def room(self) -> Floats:
         return self.goal.room - self.chosen @ self.shortlist.costs
 
+    @property
+    def shortfall(self) -> Floats:
+        """The share of the budget by which each summary misses the expected fill."""
+        return np.maximum(self.goal.fill - 1 + self.room / self.goal.room, 0)
+
     def keep(self, which: Ints | Mask) -> None:
         """Go on with only these rollouts; an index may repeat."""
         for name in ("covered", "chosen", "overlap", "value", "first"):
@@ -171,10 +176,9 @@ class Rollouts:
         by_sentence += _OVERLAP_COST * (chosen @ self._excess_overlap)
         # One sentence is a smaller part of a long summary, in its flaws as in its worth.
         share = min(1, 50 / self.goal.tokens)
-        shortfall = np.maximum(self.goal.fill - 1 + self.room / self.goal.room, 0)
         faults: Floats = (chosen * (share * by_sentence + _OPENING_COST * opens * flaws.leaning)).sum(axis=1)
         faults += _NO_OPENING_COST * self._opening_need * ~(opens & self._opening).any(axis=1)
-        faults += _SHORTFALL_COST * shortfall
+        faults += _SHORTFALL_COST * self.shortfall
         return faults
 
     def expected_reward(self) -> Floats:

@@ -16,6 +16,8 @@ from pithwise.text.unit import Unit
 
 # A pair is worth this many stems. A pair is matched less often, and says more.
 PAIR_WEIGHT = 2.0
+# Tokens added to a sentence's length in its merit, so that the shortest do not win for brevity alone.
+MERIT_PADDING = 6
 _SAME_OPENING = 0.42
 
 
@@ -48,7 +50,10 @@ class Appraisal:
         flaws = self.reading.flaws
         discount = (1 - 0.98 * flaws.fragment) * (1 - 0.15 * flaws.leaning) * (1 - 0.1 * flaws.rough)
         merit: Floats = (
-            self.alone / (self.reading.tokens + 6) * discount * np.exp(0.2 * self.bias.clip(-200, 200))
+            self.alone
+            / (self.reading.tokens + MERIT_PADDING)
+            * discount
+            * np.exp(0.2 * self.bias.clip(-200, 200))
         )
         return merit
 
