@@ -9,6 +9,11 @@ ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("PITHWISE_DATA", ROOT.parent / "shared" / "data"))
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Archives hold the time they were made, and parallel workers must agree on every test's name.
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def corpus_path():
     """The path of a benchmark corpus, such as "tac.dev". Skips the test when it is absent."""
