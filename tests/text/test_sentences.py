@@ -23,6 +23,7 @@ ENGLISH = [
     "Take 25 mg. per day.| Costs rose 3.5 percent to $4.20.| 12 shops closed.",
     "Acme Inc. President Lee resigned.| He joined Bolt Ltd.| The board agreed.",
     "Spc. Dana Hill of Calvert County (Md.) High School won.",
+    "(Wire)Sen. Okoye left.| Oslo (Wire)U.S. ships docked (again).| They stay a week.",
     "Q. How did it start?| A. With a leak.",
     '"Stop!" the guard yelled.| "Why?" Tom asked.| Nobody knew.',
     '"It is over. We lost," she said.| "Go home."| They left.',

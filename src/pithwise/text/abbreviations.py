@@ -32,7 +32,7 @@ _ENGLISH_OPENERS = frozenset(
 _LONGEST = 7
 # Zipf frequencies: a word this common opens sentences; one this common is no short form.
 _OPENER, _ORDINARY = 6.2, 4.3
-_LAST_WORD = re.compile(r"[^\s(\[\"'`’“„‘«»¿¡/–—]*$")
+_LAST_WORD = re.compile(r"(?:[^\s()\[\"'`’“„‘«»¿¡/–—]|\)(?!\w))*$")
 _FIRST_WORD = re.compile(r"\W*(\w*)(\.?)")
 _VOWEL = re.compile("[aeiouAEIOU]")
 _NO_VOWEL = re.compile(r"(?!Hm|Mm|Sh)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")

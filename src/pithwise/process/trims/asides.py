@@ -6,18 +6,9 @@ from collections.abc import Iterator
 from pithwise.process.trims import english
 from pithwise.process.trims.english import any_of
 from pithwise.process.trims.guards import has_quotation
+from pithwise.text.datelines import DATELINE
 from pithwise.text.document import Span
 
-_DASH = r"(?:--|[—–_-])"
-_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
-_PLACE = rf"{_NAME}(?:,? (?:{_NAME}|\d{{1,4}})){{0,5}}"
-_CAPITALS = rf"[A-ZÀ-Þ][A-ZÀ-Þ.'’-]{{2,}}(?: [A-ZÀ-Þ.'’-]{{2,}}){{0,3}}(?:, {_PLACE})?"
-_AGENCY = r"\([A-Z][A-Za-z]+(?: [A-Z\d]\w*){0,2}\)"
-_DATELINE = re.compile(
-    rf"(?:(?:{_PLACE} ?)?{_AGENCY} ?{_DASH} ?|(?:{_PLACE} )?{_AGENCY}"
-    rf"|{_CAPITALS} {_DASH} |{_CAPITALS}(?:--|—))"
-    r"(?=[\"“`']{0,2}[A-ZÀ-Þ])"
-)
 # A label in capitals looks like a place, but is part of the message.
 _LABEL = re.compile(any_of("WARNING CAUTION DANGER FALSE MYTH FAKE RUMOU?R OPINION SATIRE CORRECTION DRAFT"))
 
@@ -41,7 +32,7 @@ _DASHED_ASIDE = re.compile(any_of("an? the one_of including such_as like which w
 
 def dateline(text: str) -> Iterator[Span]:
     """ "OSLO (Wire) -- ", before the first sentence of a news story."""
-    found = _DATELINE.match(text)
+    found = DATELINE.match(text)
     if found and not _LABEL.match(text) and len(text[found.end() :].split()) >= 6:
         # Between two dashes lies an aside to a subject in capitals.
         is_subject = "(" not in found[0] and "," not in found[0] and _DASHES.search(text, found.end(), 70)
