@@ -3,6 +3,7 @@
 import math
 import numbers
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -109,7 +110,7 @@ class Summarizer:
 
 def _choose(method: Method, task: Task) -> Choice:
     units, budget = task.source.units, task.budget
-    if budget is not UNLIMITED and method.keeps_all_that_fits and budget.length(join(units)) <= budget.limit:
+    if budget is not UNLIMITED and method.keeps_all_that_fits and _all_fit(units, budget):
         return Choice(units)
     # A method that trims for itself still needs one whole sentence to start from.
     if task.compress and not (method.compresses and _prose_fits(task)):
@@ -128,6 +129,13 @@ def _choose(method: Method, task: Task) -> Choice:
     if cut is None:
         warnings.warn("the budget fits no word of the input, so the summary is empty", PithwiseWarning, 4)
     return replace(best, units=[cut] if cut else [])
+
+
+def _all_fit(units: Sequence[Unit], budget: Budget) -> bool:
+    # The first few nearly always settle it, which saves measuring the whole input.
+    if budget.is_additive and budget.length(join(units[:32])) > budget.limit:
+        return False
+    return budget.length(join(units)) <= budget.limit
 
 
 def _prose_fits(task: Task) -> bool:

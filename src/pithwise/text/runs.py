@@ -20,6 +20,8 @@ _THAI_CLAUSE = 50
 
 def cut_run(run: str) -> Iterator[int]:
     """Where to cut a run that is too long to be a sentence; nowhere for an ordinary one."""
+    if run.isascii() and run.count(" ") < _LONG_BARE_RUN:
+        return
     previous = 0
     if not run.isascii() and _THAI.search(run):
         for pause in _THAI_PAUSE.finditer(run):

@@ -90,7 +90,7 @@ def _looks_like_heading(text: str, blocks: list[Block], index: int) -> bool:
 
 def _speakers(text: str, blocks: list[Block]) -> list[str | None]:
     """Who speaks each block, when the text is a transcript: labelled turns, by names that recur."""
-    if len(blocks) < 3:
+    if len(blocks) < 3 or text.count(":") + text.count("：") < 3:
         return [None] * len(blocks)
     matches = [SPEAKER.match(text, block.start, block.end) for block in blocks]
     labels = [match[1] if match else None for match in matches]

@@ -1,9 +1,10 @@
 """The tokens of many sentences, as arrays."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, filterfalse, pairwise
+from itertools import count, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,34 +42,30 @@ class Terms:
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
 
-def _number(numbers: dict[str, int], keys: list[str]) -> list[str]:
-    """Give the next numbers to the keys that have none, and return those keys."""
-    new_keys = list(filterfalse(numbers.__contains__, dict.fromkeys(keys)))
-    numbers.update(zip(new_keys, count(len(numbers)), strict=False))
-    return new_keys
+def _numbering() -> dict[str, int]:
+    """A mapping that gives the next number to each new key."""
+    return defaultdict(count().__next__)
 
 
 def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
     """Index one-line texts. A form is stemmed in the language in which it first appears."""
-    numbers = {_BREAK: 0}
-    stems: dict[str, int] = {}
+    numbers, stems = _numbering(), _numbering()
     forms: list[str] = []
     words: list[str] = []
     frequency: list[float] = []
     stem_of_form: list[int] = []
-    chunks = [np.zeros(1, np.int64)]
+    chunks = [np.array([numbers[_BREAK]])]
     changes = [i for i in range(len(texts)) if i % _CHUNK == 0 or languages[i] != languages[i - 1]]
     for first, last in pairwise([*changes, len(texts)]):
         tokens = space_tokens("\n".join(texts[first:last]) + "\n").replace("\n", f" {_BREAK} ").split()
-        new_forms = _number(numbers, tokens)
         chunks.append(np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens)))
+        new_forms = list(islice(reversed(numbers), len(numbers) - 1 - len(forms)))[::-1]
         language = languages[first]
         new_words = fold(" ".join(new_forms), language).split()
         new_stems = stem(new_words, language)
         forms += new_forms
         words += new_words
         frequency += frequencies(new_words, new_stems, language)
-        _number(stems, new_stems)
         stem_of_form += map(stems.__getitem__, new_stems)
     numbered = np.concatenate(chunks)
     breaks = np.flatnonzero(numbered == 0)
@@ -79,5 +76,5 @@ def index_terms(texts: Sequence[str], languages: Sequence[str]) -> Terms:
         words=words,
         frequency=np.array(frequency, np.float32),
         stem_of_form=np.array(stem_of_form, np.int64),
-        stems=stems,
+        stems=dict(stems),
     )
