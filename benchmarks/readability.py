@@ -36,7 +36,7 @@ def draw(data: Path, seed: int) -> list[tuple[str, str, int]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_argument(parser)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=2, help="default: that of the published ratings")
     parser.add_argument("--ratings", type=Path, help='JSON such as {"seed": 0, "flaws": {"17": "DN"}}')
     args = parser.parse_args()
     if not args.ratings:

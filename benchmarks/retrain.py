@@ -17,7 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_argument(parser)
     parser.add_argument("--out", type=Path, default=SHIPPED, help="default: the file inside the package")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1, help="default: that of the shipped file")
     args = parser.parse_args()
     paths = sorted(args.data.glob("*.train.jsonl*"))
     if not paths:

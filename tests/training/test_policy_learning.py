@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -51,7 +52,11 @@ def share_right(policy):
 def opening(lesson, budget):
     """The choice under values that favour no sentence."""
     appraisal = pithwise.methods.Policy.shipped().appraise(lesson.reading)
-    appraisal = replace(appraisal, values=Values(*(np.full_like(part, 0.1) for part in appraisal.values)))
+    salience, words, pairs, query_match = appraisal.values
+    flat = partial(np.full_like, fill_value=0.1)
+    values = Values(flat(salience), flat(words), lambda numbers: flat(pairs(numbers)), flat(query_match))
+    values.salience[0, -1] = -9  # or the text's opening is favoured
+    appraisal = replace(appraisal, values=values)
     return Plan(appraisal, Episode(lesson.reading.source.units, budget)).opening()
 
 

@@ -6,7 +6,7 @@ from pithwise.methods.policy.mentions import Mentions
 from pithwise.methods.policy.network import Rows, sigmoid, table
 from pithwise.methods.policy.reading import Reading
 from pithwise.methods.policy.sentence_features import SentenceFeatures, smooth
-from pithwise.text.terms import Floats
+from pithwise.text.terms import Floats, Ints
 
 _OPENINGS = (1, 3, 8)  # sentences
 
@@ -23,42 +23,49 @@ def describe_words(reading: Reading, sentences: SentenceFeatures, salience: Floa
         np.log(reading.stem_letters), reading.has_rarity,
         *(np.bincount(side, minlength=len(words)) / words.count for side in reading.pair_stems),
         *_neighbours(words, [reading.zipf, reading.stem_capitals, np.log(weighted + 1), reading.word_asked]),
+        sentences.overall[None],
     ]  # fmt: skip
     return Rows(table(columns, len(words)), reading.stem_cues[:, None])
 
 
-def describe_pairs(reading: Reading, sentences: SentenceFeatures, salience: Floats, words: Floats) -> Rows:
-    """`words` is the word network's output."""
+def describe_pairs(
+    reading: Reading, sentences: SentenceFeatures, salience: Floats, words: Floats, wanted: Ints | None = None
+) -> Rows:
+    """Of all pairs, or those `wanted`. `words` is the word network's output."""
     pairs, (left, right) = reading.pairs, reading.pair_stems
+    asked = reading.pair_asked
+    neighbours = _neighbours(pairs, [np.log(pairs.count), words[left, 0], words[right, 0]], wanted)
+    if wanted is not None:
+        pairs, left, right, asked = pairs.only(wanted), left[wanted], right[wanted], asked[wanted]
     stems = table(
         [words[:, :2], reading.zipf, reading.stem_capitals, reading.stem_digits, reading.word_asked],
         len(words),
     )
     columns = [
-        *_spread(reading, pairs, sentences, salience),
-        reading.pair_asked, stems.T.take(left, axis=1).T, stems.T.take(right, axis=1).T, left == right,
+        *_spread(reading, pairs, sentences, salience), asked, *neighbours,
+        stems.T.take(left, axis=1).T, stems.T.take(right, axis=1).T, left == right,
         np.log(pairs.count / reading.words.count[left]), np.log(pairs.count / reading.words.count[right]),
-        *_neighbours(pairs, [np.log(pairs.count), words[left, 0], words[right, 0]]),
+        sentences.overall[None],
     ]  # fmt: skip
     return Rows(
         table(columns, len(pairs)), np.stack([reading.stem_cues[left], reading.stem_cues[right]], axis=1)
     )
 
 
-def _neighbours(mentions: Mentions, properties: list[Floats]) -> list[Floats]:
+def _neighbours(mentions: Mentions, properties: list[Floats], wanted: Ints | None = None) -> list[Floats]:
     """How early in a sentence a concept comes, and the mean of each property just before and after it.
 
     The company that a word keeps stands in for its part of speech.
     """
-    concepts, offsets = mentions.concepts, mentions.offsets
-    place = np.arange(len(concepts)) - np.repeat(offsets[:-1], np.diff(offsets))
-    has_before = place > 0
-    has_after = np.roll(has_before, -1)
+    offsets, sentences = mentions.offsets, mentions.sentences
+    at, owners = mentions.places_of(wanted)
+    place, has_after = at - offsets[sentences[at]], at + 1 < offsets[sentences[at] + 1]
+    before, after = mentions.concepts[at - 1], mentions.concepts[at + has_after]
     by_mention = [np.log1p(place), has_after]
     for values in properties:
-        along = values[concepts]
-        by_mention += [np.roll(along, 1) * has_before, np.roll(along, -1) * has_after]
-    return [np.bincount(concepts, column, len(mentions)) / mentions.count for column in by_mention]
+        by_mention += [values[before] * (place > 0), values[after] * has_after]
+    counts = np.bincount(owners)
+    return [np.bincount(owners, column) / counts for column in by_mention]
 
 
 def _spread(
@@ -94,5 +101,4 @@ def _spread(
         np.log(in_focus + 1e-4), in_focus,
         *(np.log(mentions.by_concept(chance) * reading.scale + 1e-3) for chance in chances.T),
         highest.T, average.T, highest[: salience.shape[1]].T - salience.max(axis=0),
-        sentences.overall[None],
     ]  # fmt: skip

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pithwise.text.blocks import is_closed
+from pithwise.text.datelines import DATELINE
 from pithwise.text.terms import Floats
 from pithwise.text.unit import Unit
 
@@ -22,8 +23,12 @@ _LEANING = {
     r"|at the same time|(?:to|towards?) (?:this|that) end"
     r"|to (?:do|address|solve|overcome|achieve) (?:this|so|these|that)"
     r"|(?:despite|after|with|from|based on|using|given) (?:this|that|these)|which|another"
-    r"|the (?:latter|other)|more(?: specifically| importantly| precisely)"
-    r"|together,? they|in these|section \d+"
+    r"|the (?:former|latter|others?|same|rest)|the (?:first|second|third|next|last) (?:one|thing|is|was)"
+    r"|(?:one|all|some|most|many|none|each|both|part) of (?:them|these|those|this|that|it)|others"
+    r"|(?:earlier|later|there),|afterwards?|'?cause|after all|if (?:so|not),|moving on|once (?:again|more)"
+    r"|more(?: specifically| importantly| precisely)"
+    r"|together,? they|in these|(?:in )?section \d+|in (?:each|both|either) cases?|in (?:a|the) second"
+    r"|we (?:then|also|further|next|now)|under the (?:first|second)"
     r"|he|she|they|his|her|their|its|him|them|such|neither|both(?= (?:are|were|have|had|men|sides))"
     r"|here(?: is| are|['’]s)|yes,|no,|in th(?:is|e next) (?:section|step)"
     r"|it(?! (?:is|was|has been) (?:\w+ ){1,3}(?:that|to|whether)\b)"
@@ -45,10 +50,32 @@ _LEANING = {
     "ja": r"しかし|また|そして|だが|一方|そのため|さらに",
     "zh": r"但是|然而|而且|此外|因此|所以|然后|另外|不过",
 }
-_HESITATION = r"(?:u[hm]|oh|okay|ok|well|yeah|now|\w+(?=[}\]]))"
+_HESITATION = (
+    r"(?:u[hm]|mm|oh|okay|ok|well|yeah|now|(?:al|all )?right|actually|basically|anyway"
+    r"|i mean|you know|of course|\w+(?=[}\]]))"
+)
+_HESITATIONS = re.compile(rf"^(?:(?:{_HESITATION}|and|but|so)\W+)+", re.IGNORECASE)
 _PRONOUNS = {
     "en": re.compile(r" (he|she|him|his|her|they|them)(?![^ ,])"),
     "fr": re.compile(r" (ils|elles?|lui|eux)(?![^ ,])"),
+}
+# Speakers point at what everyone in the room has in mind.
+_POINTING = re.compile(
+    r"\b(?:it|they|them|th[eo]se|this|that ?(?:['’]s|is|was|would|one|[,.?])|the other)(?!\w)"
+)
+# A bare surname speaks, or nobody does.
+_UNINTRODUCED = re.compile(
+    r"[A-Z][a-z]+(?<!s)(?<!Police) (?:said|says|added|told)\b|(?:[\"“]|``)[^\"“”`]*[.?!](?:[\"”]|'')?$"
+)
+# Early words that take something as already said. They pass inside a summary, but make a poor start.
+_ALLUSIONS = {
+    "en": re.compile(
+        r"(?:\S+ ){0,3}(?:also|again|another|other|second|third|related|similar|same|further|first and)\b"
+        r"|(?:\S+ ){0,9}(?:in|of|on|for|to|with|by|from|at|about) (?:that|th[eo]se|such|this)\b"
+        r"(?! (?:paper|study|work|article|report|year|week|month|morning|who)\b)"
+    ),
+    "fr": re.compile(r"(?:\S+ ){0,6}(?:également|aussi|lui|eux|cela|cet|cette|ces|autres?)\b"),
+    "es": re.compile(r"(?:\S+ ){0,6}(?:también|tampoco|ell[oa]s?|es[ae]|es[oa]s|dich[oa]s?|otr[oa]s?)\b"),
 }
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]|^[A-Z]\w+ (?:[A-Z]|said|was|is|has|had)|^[A-Z]\w+['’]s")
 _PLURAL = re.compile(r"\w\w[^su\W]s\b|people|police|men\b|children")
@@ -73,19 +100,28 @@ _APPARATUS_ANYWHERE = (
     "Getty Images",
     "(AP Photo",
 )
-_FIGURE = re.compile(r"(?:Figure|Fig\.|Table|Section|Equation|Chapter) \(?\d")
-# With no tagger, these are the signs that English words hold a finite verb.
-_SURE_VERB = (
+_FIGURE = re.compile(r"(?:Figure|Fig\.|Table|[Ss]ection|Equation|Eqs?\.|Chapter) \(?\d")
+_DIGIT = re.compile("[0-9]")
+# A quick sign of an English verb, to tell a line without its stop from a title. grammar.py reads closer.
+_VERB = re.compile(
     r"\b(?:is|are|was|were|am|has|have|had|can|cannot|could|will|would|may|might|must|should|shall|do|does|did"
     r"|[Ww]e|I|[Yy]ou|[Hh]e|[Ss]he|[Tt]hey|said|took|made|came|went|fell|rose|won|lost|met|left|found|gave|got"
     r"|ran|saw|told|began|became|grew|held|kept|led|paid|sent|sold|stood|broke|hit|put|set|cut|lit|hid)\b"
     r"|['’](?:re|ll|ve|d|m|t)\b|(?:[Ii]t|hat|here) ?['’]s|[a-z]ed\b(?! (?:by|with|to|on|in|for)\b)"
 )
-_VERB, _POSSIBLE_VERB = re.compile(_SURE_VERB), re.compile(_SURE_VERB + r"|[a-z](?:ed|s) [a-z\d]|ed\b")
-_AFTERTHOUGHT = re.compile(
-    r"(?:Because|Like|According to|To the|For (?:a|the)|With|As opposed|Which|Such as)\b[^,]*$"
+_FRENCH_VERB = (
+    r"a|ont|est|sont|va|vont|fait|peut|doit|vient|se|ne|[sn]['’]\w+|\w+(?:[ae]it|aient|ra|ront|sent)"
 )
-_SHORT = 12  # tokens
+# A phrase or a lone subordinate clause, in languages that have no grammar network; or a mere lead-in.
+_AFTERTHOUGHTS = {
+    "en": re.compile(r".{0,80} as follows\.$"),
+    "fr": re.compile(
+        r"(?:Avant de?|Afin de?|Sans|Parce que?|Alors que?|Tandis que?|De quoi|Ce qu[ie]?)\b[^,]*$"
+        rf"|(?:Une?|Des) (?:(?!\b(?:{_FRENCH_VERB})\b).)*?(?:$| (?:qu[ie]?|dont|selon)\b)"
+    ),
+    "es": re.compile(r"(?:Porque|Aunque|Mientras que|(?:Lo|Algo|Una?(?: \w+){1,2}) que)\b[^,]*$"),
+}
+_BROKEN_OFF = re.compile(r"(?:[,;:—–}]|\w-|--)[ .]*[\"”']*$")
 
 
 class Flaws(NamedTuple):
@@ -109,46 +145,51 @@ def find_flaws(
 ) -> Flaws:
     """By unit: `tokens` is their count, `content` their weight by rarity, and `unwordy` the share of them
     that are capitalised or numbers."""
-    texts = [_spoken(unit) for unit in units]
-    labels = np.array(
-        [unit.text.count(" ", 0, len(unit.text) - len(text)) for unit, text in zip(units, texts, strict=True)]
-    )
+    texts = [spoken(unit) for unit in units]
+    labels = np.array([unit.text.count(" ", 0, -len(text)) for unit, text in zip(units, texts, strict=True)])
     tokens, content = tokens - labels, content - 0.6 * labels
-    is_english = np.array([languages[unit.document] == "en" for unit in units])
     unclosed = np.array([text[-1] != "." and not is_closed(text) for text in texts])
     lowercase = np.array([text[0] in ",;:)" or text.partition(" ")[0].islower() for text in texts])
     # A transcript with no capitals or stops has no such flaw: only a departure from the input's habit is one.
     unclosed &= unclosed.mean() < 0.7
     lowercase &= lowercase.mean() < 0.7
-    stump = unclosed.copy()
-    for index in np.flatnonzero((unclosed | (tokens <= _SHORT)) & is_english).tolist():
-        stump[index] = _is_stump(
-            texts[index], tokens[index], unclosed[index], units[index].speaker is not None
-        )
+    # A line may just lack its stop; but where nearly all speech has one, its speaker has broken off.
+    cut_short = unclosed & (unclosed.mean() < 0.4) & [unit.speaker is not None for unit in units]
+    stump = [
+        _is_stump(text, languages[unit.document], is_unclosed)
+        for unit, text, is_unclosed in zip(units, texts, unclosed.tolist(), strict=True)
+    ]
     apparatus = np.array([bool(_APPARATUS.match(text)) for text in texts])
     for sign in filter("\n".join(texts).__contains__, _APPARATUS_ANYWHERE):
         apparatus |= [sign in text for text in texts]
     is_empty = (tokens < 4) | (content < min(1.5, 0.5 * content.mean()))
-    fragment = stump | lowercase | apparatus | _outside_the_body(units) | is_empty | (unwordy > 0.8)
+    fragment = (
+        lowercase | cut_short | stump | apparatus | _outside_the_body(units) | is_empty | (unwordy > 0.8)
+    )
     leans = [leaning(unit, languages[unit.document]) for unit in units]
     rough = np.array(list(map(_is_rough, texts))) | unclosed | (tokens < 7)
     return Flaws(fragment.astype(np.float32), np.array(leans, np.float32), rough.astype(np.float32))
 
 
-def _spoken(unit: Unit) -> str:
+def spoken(unit: Unit) -> str:
+    """The unit's text without a speaker's label or a dateline."""
+    if unit.position < 3 and (dateline := DATELINE.match(unit.text)):
+        return unit.text[dateline.end() :]
     if unit.speaker and unit.text.startswith(unit.speaker):
         return unit.text.removeprefix(unit.speaker).lstrip(" :：") or unit.text
     return unit.text
 
 
-def _is_stump(text: str, tokens: float, is_unclosed: bool, is_speech: bool) -> bool:
-    if is_unclosed:
-        # A written line may just lack its stop; a speaker has broken off.
-        return (is_speech and tokens <= _SHORT) or text[-1] in ",;:-—" or not _VERB.search(text)
-    if _AFTERTHOUGHT.match(text):
+def without_hesitation(text: str) -> str:
+    return _HESITATIONS.sub("", text, count=1)
+
+
+def _is_stump(text: str, language: str, is_unclosed: bool) -> bool:
+    if is_unclosed and (language != "en" or not _VERB.search(text)):
         return True
-    # The signs miss many verbs, so written prose gets the benefit of the doubt.
-    return not _VERB.search(text) if is_speech else tokens <= _SHORT / 2 and not _POSSIBLE_VERB.search(text)
+    if not (text[-1] == "." and text[-2:-1].isalpha()) and _BROKEN_OFF.search(text[-6:]):
+        return True
+    return language in _AFTERTHOUGHTS and bool(_AFTERTHOUGHTS[language].match(text))
 
 
 def _outside_the_body(units: Sequence[Unit]) -> list[bool]:
@@ -164,9 +205,16 @@ def _outside_the_body(units: Sequence[Unit]) -> list[bool]:
 
 def leaning(unit: Unit, language: str) -> float:
     """1 for an opening that points back; less for an early pronoun with nothing before it to stand for."""
-    text, pattern = _spoken(unit), _leaning_pattern(language)
+    text, pattern = spoken(unit), _leaning_pattern(language)
     if pattern and pattern.match(text[:60].lower()):
         return 1.0
+    if unit.speaker and language == "en" and _POINTING.search(text[:50].lower()):
+        return 0.3
+    # Nothing comes before a text's first sentence, so a pronoun in it can only point forward.
+    if unit.position == 0:
+        return 0.0
+    if _UNINTRODUCED.match(text):
+        return 0.3
     pronoun = _PRONOUNS[language].search(text) if language in _PRONOUNS else None
     if not pronoun:
         return 0.0
@@ -179,7 +227,15 @@ def leaning(unit: Unit, language: str) -> float:
     return 0.0 if has_referent else 0.6
 
 
+def alludes(unit: Unit, language: str) -> bool:
+    pattern = _ALLUSIONS.get(language)
+    return bool(pattern and unit.position > 0 and pattern.match(spoken(unit)[:100].lower()))
+
+
 def _is_rough(text: str) -> bool:
     count = text.count
     quotes = count('"') + count("``") + count("''") + (0 if text.isascii() else sum(map(count, "“”„«»")))
-    return bool(quotes % 2 or count("(") != count(")") or "?" in text[-2:] or _FIGURE.search(text))
+    if quotes % 2 or count("(") != count(")") or "?" in text[-2:]:
+        return True
+    digit = _DIGIT.search(text)
+    return bool(digit and _FIGURE.search(text, max(0, digit.start() - 10)))

@@ -13,7 +13,7 @@ class Mentions:
     """
 
     def __init__(self, concepts: Ints, sentences: Ints, sentence_count: int) -> None:
-        self.concepts = concepts
+        self.concepts, self.sentences = concepts, sentences
         self.offsets = np.searchsorted(sentences, np.arange(sentence_count + 1))
         self.count = np.bincount(concepts)
         keys = np.sort(concepts * sentence_count + sentences)
@@ -24,6 +24,21 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.count)
+
+    def places_of(self, wanted: Ints | None) -> tuple[Ints, Ints]:
+        """Where the wanted concepts (or all) occur, and at each place which of them it is."""
+        if wanted is None:
+            return np.arange(len(self.concepts)), self.concepts
+        numbers = np.full(len(self), -1)
+        numbers[wanted] = np.arange(len(wanted))
+        mentioned = numbers[self.concepts]
+        places = np.flatnonzero(mentioned >= 0)
+        return places, mentioned[places]
+
+    def only(self, wanted: Ints) -> "Mentions":
+        """Of these concepts alone, numbered anew."""
+        places, concepts = self.places_of(wanted)
+        return Mentions(concepts, self.sentences[places], self._sentence_count)
 
     def by_sentence(self, of_concept: Floats) -> Floats:
         """For each sentence, the sum of a value over its distinct concepts."""

@@ -51,7 +51,7 @@ class Network:
             layer[:, width:] = groups.reshape(height, layer.shape[1] - width)
         layers, depth = [layer], self.depth
         for index in range(depth):
-            layer = _product(layer, weights[f"w{index}"])
+            layer = product(layer, weights[f"w{index}"])
             layer += weights[f"b{index}"]
             layers.append(np.maximum(layer, 0, out=layer) if index < depth - 1 else layer)
         return layers
@@ -62,7 +62,7 @@ class Network:
         return np.concatenate([self.activations(chunk)[-1] for chunk in chunks])
 
 
-def _product(rows: Floats, matrix: Floats) -> Floats:
+def product(rows: Floats, matrix: Floats) -> Floats:
     """`rows @ matrix`, in blocks too small for BLAS to wake its threads, which costs more than the work."""
     block = max(1, _ONE_THREAD // matrix.size)
     whole = len(rows) // block * block

@@ -13,11 +13,15 @@ NEAR_DUPLICATE = 0.48
 _EARLY_STOP, _LEANING_OPENING, _DUPLICATE, _FRAGMENT, _STOP_UNFILLED = 40, 80, 120, 160, 400
 ILLEGAL = -1e9
 # Subtracted from the reward, which is ROUGE-1 plus `PAIR_WEIGHT` times ROUGE-2.
-_LEANING_COST, _OPENING_COST, _ROUGH_COST, _OVERLAP_COST, _SHORTFALL_COST = 0.018, 0.05, 0.008, 0.12, 0.4
+_LEANING_COST, _FRAGMENT_COST, _ROUGH_COST, _OVERLAP_COST = 0.012, 0.05, 0.008, 0.12
+_DANGLING_COST, _ALLUSION_COST, _SHORTFALL_COST = 0.1, 0.1, 0.4
 # With no question to go by, a reader needs a text's opening to know what the summary is about:
-# the more so, the nearer that opening comes to being the text's most salient sentence.
-_NO_OPENING_COST = 0.06
+# the more so, the nearer that opening comes to being the text's most salient sentence, and the fewer the
+# texts. The second sentence reads best after it. A beam must be pulled that way, or it never tries them.
+_NO_OPENING_COST, _NO_SEQUEL_COST, _OPENING_PULL = 0.16, 0.06, 50
 _FREE_OVERLAP = 0.3
+# A doubt about a sentence's grammar is no veto: the one answer to a question may lack a verb.
+_DOUBT, _DOUBT_COST = 8.0, 0.12
 # The policy starts as greedy coverage; its network learns what to add to this.
 _GREED = 12.0
 
@@ -60,6 +64,7 @@ class Rollouts:
         self.overlap = np.zeros((count, size), np.float32)
         self.value = np.zeros((count, 2), np.float32)
         self.first = np.full(count, progress.first if progress else reading.size)
+        self.mending = np.zeros(count)  # the room that it takes to give each a sound first sentence
         self._follows_earlier = np.zeros(size, np.float32)
         if progress:
             self._follows_earlier += progress.chosen[rows - 1] & (reading.position[rows] > 0)
@@ -71,7 +76,9 @@ class Rollouts:
         self._described = shortlist.appraisal.described[rows]
         self._opening = (reading.prose_position[rows] == 0) & (reading.query is None)
         standing = shortlist.appraisal.values.salience[rows, -1]
-        self._opening_need = float(np.exp(standing - standing.max())[self._opening].max(initial=0))
+        nearness = float(np.exp(standing - standing.max())[self._opening].max(initial=0)) ** 2
+        self._opening_need = nearness / len(reading.document_starts) ** 0.5
+        self._sequel = (reading.prose_position[rows] == 1).astype(np.float32)
 
     @property
     def room(self) -> Floats:
@@ -84,7 +91,7 @@ class Rollouts:
 
     def keep(self, which: Ints | Mask) -> None:
         """Go on with only these rollouts; an index may repeat."""
-        for name in ("covered", "chosen", "overlap", "value", "first"):
+        for name in ("covered", "chosen", "overlap", "value", "first", "mending"):
             setattr(self, name, getattr(self, name)[which])
 
     def add(self, candidates: Ints, gains: Floats) -> None:
@@ -94,6 +101,8 @@ class Rollouts:
         self.covered += shortlist.counts[candidates]
         self.overlap = np.maximum(self.overlap, shortlist.overlap[candidates])
         self.value += gains
+        opens = shortlist.rows[candidates] < self.first
+        self.mending = np.where(opens, shortlist.mending[candidates], self.mending)
         self.first = np.minimum(self.first, shortlist.rows[candidates])
 
     def _gains(self) -> Floats:
@@ -105,6 +114,10 @@ class Rollouts:
         )
         return np.diff(running[:, shortlist.edges], axis=1).reshape(len(levels), -1, 2)
 
+    def _lacks_opening(self) -> Mask:
+        lacks: Mask = (self.shortlist.rows[self._opening] != self.first[:, None]).all(axis=1)
+        return lacks
+
     def view(self) -> View:
         shortlist, goal, chosen = self.shortlist, self.goal, self.chosen
         flaws, costs, reference = shortlist.flaws, shortlist.costs, shortlist.appraisal.reference_tokens
@@ -113,8 +126,10 @@ class Rollouts:
         legal = (chosen @ shortlist.is_same == 0) & (costs <= room)
         follows = chosen @ shortlist.precedes + self._follows_earlier
         opens = shortlist.rows < self.first[:, None]
+        # A sentence that leans may be picked first, as long as there is room to put another before it.
+        mending = np.where(opens, shortlist.mending, self.mending[:, None])
         resort = (
-            _LEANING_OPENING * (opens & (flaws.leaning > 0))
+            _LEANING_OPENING * (mending > room - costs)
             + _DUPLICATE * (self.overlap >= NEAR_DUPLICATE)
             + _FRAGMENT * flaws.fragment
         )
@@ -161,8 +176,13 @@ class Rollouts:
 
         prior = np.empty((len(chosen), len(costs) + 1), np.float32)
         bias = shortlist.appraisal.bias[shortlist.rows]
-        prior[:, :-1] = np.where(legal, _GREED * (of_action[0] - 1) + bias - resort, ILLEGAL)
-        is_early = _EARLY_STOP * (filled < goal.fill - 0.2) + 3
+        gives_opening = opens & self._opening & self._lacks_opening()[:, None]
+        spared = _NO_OPENING_COST * gives_opening + _NO_SEQUEL_COST * follows * self._sequel
+        reads_well = _OPENING_PULL * self._opening_need * spared - _DOUBT * shortlist.doubt - resort
+        reads_well -= _OPENING_PULL * _ALLUSION_COST * (opens & shortlist.alludes)
+        prior[:, :-1] = np.where(legal, _GREED * (of_action[0] - 1) + bias + reads_well, ILLEGAL)
+        dangles = self.mending[:, None] > 0
+        is_early = _EARLY_STOP * (filled < goal.fill - 0.2) + _LEANING_OPENING * dangles + 3
         stop = np.where((count == 0) | goal.must_fill & (filled < goal.fill), _STOP_UNFILLED, is_early)
         prior[:, -1:] = np.where(wanted, bias, -9).max(axis=1, keepdims=True) - stop
         return View(features.transpose(1, 2, 0), prior, gains)
@@ -170,14 +190,16 @@ class Rollouts:
     def faults(self) -> Floats:
         """What each summary loses of its reward for reading badly or falling short."""
         shortlist, chosen, flaws = self.shortlist, self.chosen, self.shortlist.flaws
-        cut_off = flaws.leaning * (1 - chosen @ shortlist.precedes - self._follows_earlier)
-        opens = shortlist.rows == self.first[:, None]
-        by_sentence = _LEANING_COST * cut_off + _ROUGH_COST * flaws.rough + _OPENING_COST * flaws.fragment
-        by_sentence += _OVERLAP_COST * (chosen @ self._excess_overlap)
+        follows = chosen @ shortlist.precedes + self._follows_earlier
+        cut_off = flaws.leaning * (1 - follows)
+        by_sentence = _LEANING_COST * cut_off + _ROUGH_COST * flaws.rough + _FRAGMENT_COST * flaws.fragment
+        by_sentence += _OVERLAP_COST * (chosen @ self._excess_overlap) + _DOUBT_COST * shortlist.doubt
         # One sentence is a smaller part of a long summary, in its flaws as in its worth.
         share = min(1, 50 / self.goal.tokens)
-        faults: Floats = (chosen * (share * by_sentence + _OPENING_COST * opens * flaws.leaning)).sum(axis=1)
-        faults += _NO_OPENING_COST * self._opening_need * ~(opens & self._opening).any(axis=1)
+        faults: Floats = share * (chosen * by_sentence).sum(axis=1) + _DANGLING_COST * (self.mending > 0)
+        faults += _ALLUSION_COST * ((chosen * (shortlist.rows == self.first[:, None])) @ shortlist.alludes)
+        faults += _NO_OPENING_COST * self._opening_need * self._lacks_opening()
+        faults += _NO_SEQUEL_COST * self._opening_need * ((chosen * follows) @ self._sequel == 0)
         faults += _SHORTFALL_COST * self.shortfall
         return faults
 

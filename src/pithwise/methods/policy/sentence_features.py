@@ -15,6 +15,8 @@ _TINY = 1e-6
 _WINDOWS = (2, 8, 30)  # in sentences, either side
 # Cue slots: a sentence's first word, its second, its opening words as a bag, and the query's as a bag.
 CUE_GROUPS = (1, 1, 22, 8)
+# Every table of features ends in this many that describe the whole input.
+OVERALL_WIDTH = 25
 
 
 class SentenceFeatures(NamedTuple):

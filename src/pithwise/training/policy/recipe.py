@@ -20,6 +20,7 @@ from pithwise.training.policy import supervised
 from pithwise.training.policy.backprop import new_network, trainable
 from pithwise.training.policy.gradient import reinforce, rouge_judge
 from pithwise.training.policy.lessons import Course, Lesson
+from pithwise.training.policy.supervised import Exercise, Schedule
 
 Courses = Sequence[Sequence[Lesson]]
 Start = tuple[Lesson, Shortlist, Goal]
@@ -27,6 +28,9 @@ Start = tuple[Lesson, Shortlist, Goal]
 # The cue words come from the language, not from any corpus.
 CUE_WORDS = {word: number for number, word in enumerate(commonest_words("en", 3000), 1)}
 _LEAST_LESSONS, _LESSONS_AN_EXAMPLE = 500, 1.4
+_SENTENCES = Schedule(rows=90_000, steps=6_000, decay=0.2, embedding_decay=8, noise=0.06, hidden_cues=0.4)
+_WORDS = Schedule(rows=250_000, steps=25_000, decay=0.06, embedding_decay=0.4, noise=0.03, hidden_cues=0)
+_PAIRS = _WORDS._replace(rows=350_000)
 _STARTS_A_COURSE, _UPDATES, _INPUTS_AN_UPDATE, _RATE = 900, 900, 16, 2e-3
 
 
@@ -38,24 +42,16 @@ def make_lessons(random: np.random.Generator, examples: Sequence[Example]) -> li
 def learn_values(random: np.random.Generator, courses: Courses, effort: float = 1.0) -> ValueModel:
     """`effort` scales the number of steps."""
 
-    def learn(
-        exercise: Callable[[Lesson], supervised.Exercise],
-        groups: Sequence[int],
-        rows: int,
-        steps: int,
-        decay: float,
-    ) -> Network:
-        collected = supervised.collect(random, courses, exercise, rows)
+    def learn(exercise: Callable[[Lesson], Exercise], groups: Sequence[int], schedule: Schedule) -> Network:
+        collected = supervised.collect(random, courses, exercise, schedule.rows)
         sizes = [112, 48, collected.targets.shape[1]]
         network = new_network(random, collected.rows.features[::20], sizes, len(CUE_WORDS), groups)
-        supervised.fit(random, network, collected, round(effort * steps), decay)
+        supervised.fit(random, network, collected, schedule._replace(steps=round(effort * schedule.steps)))
         return network
 
-    sentences = learn(supervised.sentence_exercise, CUE_GROUPS, 90_000, 5_000, 0.5)
-    words = learn(partial(supervised.word_exercise, sentences=sentences), (1,), 250_000, 25_000, 0.06)
-    pairs = learn(
-        partial(supervised.pair_exercise, sentences=sentences, words=words), (1, 1), 350_000, 25_000, 0.06
-    )
+    sentences = learn(supervised.sentence_exercise, CUE_GROUPS, _SENTENCES)
+    words = learn(partial(supervised.word_exercise, sentences=sentences), (1,), _WORDS)
+    pairs = learn(partial(supervised.pair_exercise, sentences=sentences, words=words), (1, 1), _PAIRS)
     return ValueModel(CUE_WORDS, sentences, words, pairs)
 
 

@@ -8,15 +8,27 @@ import numpy as np
 from pithwise.methods.policy.concept_features import describe_pairs, describe_words
 from pithwise.methods.policy.mentions import Mentions
 from pithwise.methods.policy.network import Network, Rows, sigmoid
-from pithwise.methods.policy.values import PAIR_LEVELS, WORD_LEVELS
+from pithwise.methods.policy.sentence_features import OVERALL_WIDTH
+from pithwise.methods.policy.values import PAIR_LEVELS, PAIR_PADDING, WORD_LEVELS
 from pithwise.text.terms import Floats, Ints
 from pithwise.training.adam import Adam
 from pithwise.training.policy.backprop import gradients, trainable
 from pithwise.training.policy.lessons import Lesson, reference_counts
 
 _BATCH, _RATE = 512, 3e-3
-# Embeddings memorise a corpus sooner than other weights, so they decay this many times as fast.
-_EMBEDDING_DECAY = 6
+# In standard deviations. The features of a whole input would tell a network which example it has before it.
+_OVERALL_NOISE, _NOISE_ROWS = 0.4, 20_000
+
+
+class Schedule(NamedTuple):
+    """How long one network learns, and what keeps it from memorising its few hundred inputs."""
+
+    rows: int  # of each course
+    steps: int
+    decay: float
+    embedding_decay: float
+    noise: float  # on a row's own features, in standard deviations
+    hidden_cues: float  # the share of cue words left out
 
 
 class Exercise(NamedTuple):
@@ -44,7 +56,11 @@ def sentence_exercise(lesson: Lesson) -> Exercise:
     pairs = reading.pairs.by_sentence(_worth(lesson, lesson.pair_references, reading.pairs, 1)[:, 0])
     content = reading.words.by_sentence(reading.content)
     merit = (words + pairs) / (reading.tokens + 20)
-    targets = [words / (content + 1), pairs / (reading.tokens + 2), (merit / (merit.max() + 0.01)) ** 3]
+    targets = [
+        words / (content + 1),
+        pairs / (reading.tokens + PAIR_PADDING),
+        (merit / (merit.max() + 0.01)) ** 3,
+    ]
     signals = lesson.sentences.signals
     interest = np.minimum(reading.tokens, 15) * (
         0.15 + 1 / (1 + reading.prose_position) + signals[:, 3:8].max(1) ** 3
@@ -107,14 +123,20 @@ def descend(network: Network, adam: Adam, rows: Rows, targets: Floats) -> None:
     adam.step(gradients(network, rows, layers, (sigmoid(layers[-1]) - targets) / len(targets)))
 
 
-def fit(random: np.random.Generator, network: Network, exercise: Exercise, steps: int, decay: float) -> None:
+def fit(random: np.random.Generator, network: Network, exercise: Exercise, schedule: Schedule) -> None:
     """Adam with decoupled weight decay, at a rate that falls to zero."""
     adam, cumulative = Adam(trainable(network)), np.cumsum(exercise.interest, dtype=np.float64)
     features, cues = exercise.rows
-    for step in range(steps):
+    spread = np.repeat([schedule.noise, _OVERALL_NOISE], [features.shape[1] - OVERALL_WIDTH, OVERALL_WIDTH])
+    # Drawing new noise would cost more than the step.
+    noise = random.normal(0, spread / network.weights["scale"], (_NOISE_ROWS, len(spread))).astype(np.float32)
+    for step in range(schedule.steps):
         batch = np.searchsorted(cumulative, np.sort(random.random(_BATCH)) * cumulative[-1])
-        adam.rate = _RATE * (1 - step / steps)
-        descend(network, adam, Rows(features[batch], cues[batch]), exercise.targets[batch])
+        noisy = features[batch] + noise[random.integers(_NOISE_ROWS - _BATCH) :][:_BATCH]
+        shown = cues[batch] * (random.random((_BATCH, cues.shape[1])) >= schedule.hidden_cues)
+        adam.rate = _RATE * (1 - step / schedule.steps)
+        descend(network, adam, Rows(noisy, shown), exercise.targets[batch])
         for name, weights in adam.parameters.items():
             if not name.startswith("b"):
-                weights *= 1 - adam.rate * decay * (_EMBEDDING_DECAY if name == "embedding" else 1)
+                decay = schedule.embedding_decay if name == "embedding" else schedule.decay
+                weights *= 1 - adam.rate * decay

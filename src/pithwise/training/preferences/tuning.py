@@ -100,7 +100,7 @@ def _inputs(start: Policy, reward: Taste, preferences: Sequence[Preference]) -> 
         reading = Reading(source, choice.query, start.values.cue_words)
         episode = Episode(source.units, Budget.of("words", min(choice.words, _MOST_WORDS)))
         basis = np.column_stack([reward.of_sentences(reading), _STYLE_PACE * styles_of(reading)])
-        inputs.append(_Input(start.appraise(reading), episode, basis))
+        inputs.append(_Input(start.appraise(reading).in_full(), episode, basis))
     return inputs
 
 
